@@ -1,0 +1,89 @@
+// Package config reads the user's settings and completes them from the catalogue of providers and models.
+package config
+
+import (
+	"time"
+
+	"hearth/internal/llm"
+)
+
+// Config is the checked and completed settings for one project.
+type Config struct {
+	Engines     []Engine // in the order of the file
+	Routing     Routing
+	Privacy     Privacy
+	Permissions Permissions
+	Budget      Budget
+	// IdleSpending allows keep-alives and compaction while the user is away. It is on by default.
+	IdleSpending bool
+	// Hooks are by event name, as in Claude Code's settings.
+	Hooks map[string][]HookGroup
+}
+
+// Routing names engines. Default is set whenever there is an engine.
+type Routing struct {
+	Default     string   `yaml:"default"`
+	SimpleTasks string   `yaml:"simple_tasks"`
+	Sensitive   string   `yaml:"sensitive"`
+	Fallback    []string `yaml:"fallback"`
+}
+
+// Privacy lists the globs, from the project's root, whose content stays local.
+type Privacy struct {
+	Sensitive []string `yaml:"sensitive"`
+}
+
+// Permissions are the starting mode and the rules.
+type Permissions struct {
+	Mode  string   `yaml:"mode"`
+	Allow []string `yaml:"allow"`
+	Deny  []string `yaml:"deny"`
+}
+
+// Budget holds ceilings in dollars. Zero is no limit.
+type Budget struct {
+	Session float64 `yaml:"session_usd"`
+	Day     float64 `yaml:"day_usd"`
+}
+
+// A HookGroup is the hooks for the tools that Matcher, a regular expression, selects.
+type HookGroup struct {
+	Matcher string `yaml:"matcher" json:"matcher"`
+	Hooks   []Hook `yaml:"hooks" json:"hooks"`
+}
+
+// A Hook is a command to run at an event.
+type Hook struct {
+	Type    string  `yaml:"type" json:"type"`
+	Command string  `yaml:"command" json:"command"`
+	Timeout float64 `yaml:"timeout" json:"timeout"` // seconds
+}
+
+// A Kind says where an engine runs.
+type Kind string
+
+// The kinds of engine.
+const (
+	RemoteAPI    Kind = "remote_api"
+	LocalService Kind = "local_service"
+	LocalProcess Kind = "local_process"
+)
+
+// An Engine is one entry of the config, completed from the catalogue.
+type Engine struct {
+	// Model has a zero Window where only the server knows it.
+	llm.Model
+	Kind     Kind
+	Provider string // a preset's name, or ""
+	Dialect  Dialect
+	BaseURL  string
+	KeyEnv   string // the variable that holds the key
+	Key      string // its value, or the stored key; "" when there is none
+	Headers  map[string]string
+	Proxy    string // "" for the environment's
+	// Timeout is the longest silence. FirstTokenTimeout replaces it until the first token.
+	Timeout           time.Duration
+	FirstTokenTimeout time.Duration
+	Concurrency       int
+	Stream            bool
+}

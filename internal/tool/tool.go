@@ -1,0 +1,84 @@
+// Package tool is the contract between the agent and what the model can do. Preparing a call
+// changes nothing: it yields the call's effects, a preview and a closure, so that the policy
+// approves exactly what then runs.
+package tool
+
+import (
+	"context"
+	"os/exec"
+
+	"hearth/internal/llm"
+)
+
+// A Tool is a typed function; New makes one.
+type Tool struct {
+	Spec llm.ToolSpec
+	// Prepare checks the arguments. Its error goes to the model, so it says what to do next.
+	Prepare func(env Env, args string) (Call, error)
+}
+
+// A Call is ready to run.
+type Call struct {
+	Subject string // one line for people: the path, pattern or command
+	Effects []Effect
+	Preview string // a unified diff, where there is one
+	// Run may be called while other calls that only read are running.
+	// Its error goes to the model like Prepare's.
+	Run func(context.Context, Grant) (Result, error)
+}
+
+// An Effect is something that a call will do.
+type Effect struct {
+	Action Action
+	// Target is a path made by Env.Resolve, or for Execute the command line.
+	Target string
+}
+
+// An Action is a kind of effect.
+type Action string
+
+// The actions.
+const (
+	Read      Action = "read"      // a file, or the names in a folder
+	Search    Action = "search"    // the files below a folder, but for those that Grant.Hidden names
+	Write     Action = "write"     // create or change a file
+	Execute   Action = "execute"   // a shell command, run in Env.Dir
+	Unconfine Action = "unconfine" // with Execute: run it outside the sandbox
+	Control   Action = "control"   // change something of the session's own, which needs no approval but keeps its turn
+)
+
+// A Grant is the terms on which the policy lets a call run. The zero Grant restricts nothing.
+type Grant struct {
+	// Hidden reports why a file's content must not be shown, or "". It may be nil.
+	Hidden func(path string) string
+	// Confine rewrites a command, before it starts, to run in the sandbox. It may be nil.
+	Confine func(*exec.Cmd) error
+	// Progress shows output as it comes. It may be nil.
+	Progress func(text string)
+}
+
+// A Result is what a call produced. All of it is logged, and the session's state is rebuilt from it.
+type Result struct {
+	Text   string      `json:"text"` // for the model
+	Images []llm.Image `json:"images,omitempty"`
+	// Failed marks a call that ran and did not succeed, such as a command with a non-zero status.
+	Failed bool   `json:"failed,omitempty"`
+	Diff   string `json:"diff,omitempty"` // for people only
+	Seen   *Seen  `json:"seen,omitempty"`
+	Todo   []Todo `json:"todo,omitzero"` // replaces the list when not nil
+}
+
+// Seen records that the model knows one version of a file, by reading or writing it.
+type Seen struct {
+	Path    string `json:"path"`
+	Version string `json:"version"` // changes whenever the content does
+	// From and To are the lines that the result shows whole, 1-based and inclusive; zero for none.
+	From int `json:"from,omitempty"`
+	To   int `json:"to,omitempty"`
+}
+
+// A Todo is one item of the model's task list.
+type Todo struct {
+	Text   string `json:"text" desc:"The step"`
+	Status string `json:"status" desc:"Its state" enum:"pending,doing,done"`
+}

@@ -1,0 +1,148 @@
+package tool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"hearth/internal/llm"
+)
+
+// New makes a tool of a function whose arguments are the struct In. Each field has a json tag
+// (with omitempty if it is optional) and a desc tag, and may have an enum tag. Arguments are
+// checked against those before prepare is called.
+func New[In any](name, description string, prepare func(Env, In) (Call, error)) Tool {
+	s := schemaOf(reflect.TypeFor[In]())
+	encoded, _ := json.Marshal(s) // It holds only strings.
+	return Tool{
+		Spec: llm.ToolSpec{Name: name, Description: description, Schema: encoded},
+		Prepare: func(env Env, args string) (Call, error) {
+			var in In
+			if err := s.decode(args, &in); err != nil {
+				return Call{}, fmt.Errorf("%w. Call %s again with arguments that fit: %s", err, name, encoded)
+			}
+			return prepare(env, in)
+		},
+	}
+}
+
+// A schema is the part of JSON Schema that every provider accepts.
+type schema struct {
+	Type        string     `json:"type"`
+	Description string     `json:"description,omitempty"`
+	Enum        []string   `json:"enum,omitempty"`
+	Items       *schema    `json:"items,omitempty"`
+	Properties  properties `json:"properties,omitzero"`
+	Required    []string   `json:"required,omitempty"`
+}
+
+type property struct {
+	name string
+	schema
+}
+
+// properties keep the struct's order, because models write arguments in the order given.
+type properties []property
+
+func (ps properties) MarshalJSON() ([]byte, error) {
+	members := make([]string, len(ps))
+	for i, p := range ps {
+		value, err := json.Marshal(p.schema)
+		if err != nil {
+			return nil, err
+		}
+		members[i] = fmt.Sprintf("%q:%s", p.name, value)
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
+
+func schemaOf(t reflect.Type) schema {
+	switch t.Kind() {
+	case reflect.String:
+		return schema{Type: "string"}
+	case reflect.Bool:
+		return schema{Type: "boolean"}
+	case reflect.Int:
+		return schema{Type: "integer"}
+	case reflect.Slice:
+		return schema{Type: "array", Items: new(schemaOf(t.Elem()))}
+	case reflect.Map:
+		return schema{Type: "object"}
+	}
+	s := schema{Type: "object", Properties: properties{}}
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		p := property{name, schemaOf(field.Type)}
+		p.Description = field.Tag.Get("desc")
+		if enum := field.Tag.Get("enum"); enum != "" {
+			p.Enum = strings.Split(enum, ",")
+		}
+		s.Properties = append(s.Properties, p)
+		if options == "" {
+			s.Required = append(s.Required, name)
+		}
+	}
+	return s
+}
+
+func (s schema) decode(args string, into any) error {
+	if strings.TrimSpace(args) == "" {
+		args = "{}"
+	}
+	var value any
+	if err := json.Unmarshal([]byte(args), &value); err != nil {
+		return fmt.Errorf("the arguments are not valid JSON (%w)", err)
+	}
+	if err := s.check("the arguments", value); err != nil {
+		return err
+	}
+	err := json.Unmarshal([]byte(args), into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%q must be of type %s, not %s", wrong.Field, schemaOf(wrong.Type).Type, wrong.Value)
+	}
+	return err
+}
+
+// check finds what decoding lets through: missing, unknown and unlisted values.
+func (s schema) check(name string, value any) error {
+	object, isObject := value.(map[string]any)
+	switch {
+	case s.Type == "object" && !isObject:
+		return fmt.Errorf("%s must be a JSON object", name)
+	case s.Enum != nil && !slices.Contains(s.Enum, fmt.Sprint(value)):
+		return fmt.Errorf("%s must be one of %s", name, strings.Join(s.Enum, ", "))
+	case s.Items != nil:
+		items, _ := value.([]any)
+		for _, item := range items {
+			if err := s.Items.check("each of "+name, item); err != nil {
+				return err
+			}
+		}
+	case s.Properties != nil:
+		return s.checkMembers(object)
+	}
+	return nil
+}
+
+func (s schema) checkMembers(object map[string]any) error {
+	for _, p := range s.Properties {
+		value := object[p.name]
+		delete(object, p.name)
+		if value == nil && slices.Contains(s.Required, p.name) {
+			return fmt.Errorf("%q is missing", p.name)
+		}
+		if value != nil {
+			if err := p.check(fmt.Sprintf("%q", p.name), value); err != nil {
+				return err
+			}
+		}
+	}
+	if len(object) > 0 {
+		return fmt.Errorf("there is no argument %q", slices.Sorted(maps.Keys(object))[0])
+	}
+	return nil
+}
