@@ -1,0 +1,109 @@
+// Package atomicfile replaces a file's content so that a crash or a full disk leaves either all
+// of the old content or all of the new.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	tempPrefix = ".hearth-tmp-"
+	modeBits   = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+)
+
+// Write makes data the content of the file at path, whose folder must exist. A new file gets perm,
+// less the umask. An existing file keeps its mode, owner and extended attributes, and the links to it.
+//
+// Where a replacement could not keep those (the file has hard links or another owner, or is a
+// mount point, or its folder is read-only), the file is rewritten in place. A full disk then
+// still leaves the old content, but a crash may not.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	path, err := follow(path)
+	if err != nil {
+		return err
+	}
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return replace(path, data, perm, nil)
+	case err != nil:
+		return err
+	case !old.Mode().IsRegular():
+		return &fs.PathError{Op: "write", Path: path, Err: errors.New("not a regular file")}
+	case hardLinked(path, old):
+		return overwrite(path, data, old.Size())
+	}
+	err = replace(path, data, 0o600, old)
+	if irreplaceable(err) {
+		return overwrite(path, data, old.Size())
+	}
+	return err
+}
+
+// TempName returns an unused name in dir, for a file that is about to be renamed.
+func TempName(dir string) string { return filepath.Join(dir, tempPrefix+rand.Text()[:12]) }
+
+// IsTemp reports whether a file's name is one of TempName's.
+func IsTemp(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+// follow resolves links, including one whose target does not exist yet.
+func follow(path string) (string, error) {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			dir, name := filepath.Split(path)
+			dir, err = filepath.EvalSymlinks(dir + ".")
+			return filepath.Join(dir, name), err
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.Split(path)
+			target = dir + target
+		}
+		path = target
+	}
+	return "", &fs.PathError{Op: "write", Path: path, Err: errors.New("too many links")}
+}
+
+func replace(path string, data []byte, perm fs.FileMode, old fs.FileInfo) error {
+	f, err := os.OpenFile(TempName(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err == nil && old != nil {
+		err = inherit(f, path, old)
+	}
+	if err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+	}
+	return err
+}
+
+// overwrite claims any new space first, so that a full disk fails before an old byte is touched.
+func overwrite(path string, data []byte, oldSize int64) (err error) {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	shared := min(oldSize, int64(len(data)))
+	if _, err := f.WriteAt(data[shared:], shared); err != nil {
+		return errors.Join(err, f.Truncate(oldSize))
+	}
+	if _, err := f.WriteAt(data[:shared], 0); err != nil {
+		return err
+	}
+	return errors.Join(f.Truncate(int64(len(data))), f.Sync())
+}
