@@ -1,6 +1,28 @@
 package config
 
+// The wire protocols.
+const (
+	WireAnthropic = "anthropic"
+	WireChat      = "chat"
+	WireResponses = "responses"
+	WireOllama    = "ollama"
+)
+
 // A Dialect is how one provider, or one of its models, departs from its wire protocol.
 type Dialect struct {
-	Wire string `yaml:"wire"` // anthropic, chat, responses or ollama
+	Wire string `yaml:"wire"`
+	// Marks says that the client chooses, with marks in the request, what is cached.
+	Marks bool `yaml:"marks"`
+	// CacheKey names the field that carries Request.CacheKey, if there is one.
+	CacheKey string `yaml:"cache_key"`
+
+	// Reasoning is a JSON object of the request fields that turn reasoning on. In it, $effort
+	// stands for the nearest of Efforts, and $budget for a number of tokens.
+	Reasoning string   `yaml:"reasoning"`
+	Efforts   []string `yaml:"efforts"`
+	// NoReasoning replaces it at effort "none". Without it, that is the lowest of Efforts.
+	NoReasoning string `yaml:"no_reasoning"`
+	// Demands names what a chat provider wants with the calls of other models too:
+	// reasoning_content or thought_signature.
+	Demands string `yaml:"demands"`
 }
