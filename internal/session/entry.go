@@ -1,0 +1,184 @@
+// Package session is the log, one append-only JSON Lines file, and its views.
+// Every request is a pure function of the log.
+package session
+
+import (
+	"time"
+
+	"hearth/internal/llm"
+	"hearth/internal/tool"
+)
+
+// Version is the format of the logs that this build writes.
+const Version = 1
+
+// An Entry is one line of the log. Beside Seq and Time, exactly one field is set.
+type Entry struct {
+	Seq  int64     `json:"seq"` // the line's number
+	Time time.Time `json:"time"`
+
+	Start    *Start       `json:"start,omitempty"`
+	Fork     *Fork        `json:"fork,omitempty"`
+	Settings *Settings    `json:"settings,omitempty"`
+	Prompt   *Prompt      `json:"prompt,omitempty"`
+	Note     *Note        `json:"note,omitempty"`
+	Request  *Request     `json:"request,omitempty"`
+	Reply    *llm.Message `json:"reply,omitempty"`
+	Began    *Began       `json:"began,omitempty"`
+	Result   *Result      `json:"result,omitempty"`
+	Rewrite  *Rewrite     `json:"rewrite,omitempty"`
+	Aside    *Aside       `json:"aside,omitempty"`
+	Return   *Return      `json:"return,omitempty"`
+	Rewind   *Rewind      `json:"rewind,omitempty"`
+	End      *End         `json:"end,omitempty"`
+	// Notice tells the user of a decision and its reason. The model does not see it.
+	Notice string `json:"notice,omitempty"`
+}
+
+// Start is the first entry. It fixes the prefix of every request.
+type Start struct {
+	Version int            `json:"version"`
+	ID      string         `json:"id"`
+	Root    string         `json:"root"`
+	System  string         `json:"system"`
+	Tools   []llm.ToolSpec `json:"tools"`
+	Rules   string         `json:"rules,omitempty"` // digest of the rules in System
+}
+
+// Fork ends the entries that were copied from another session, and gives this one its ID.
+type Fork struct {
+	ID string `json:"id"`
+}
+
+// Settings are the user's choices. An empty field leaves the earlier choice.
+type Settings struct {
+	Engine string `json:"engine,omitempty"` // pins an engine; Routed lifts the pin
+	Effort string `json:"effort,omitempty"`
+}
+
+// Routed is the engine setting that leaves the choice to the config's routing.
+const Routed = "auto"
+
+// A Prompt is the user's words. It begins a task, unless it steers a running one.
+type Prompt struct {
+	Text     string     `json:"text"`
+	Attached []llm.Part `json:"attached,omitempty"`
+	Steer    bool       `json:"steer,omitempty"`
+}
+
+// A Note is text that Hearth adds for the model.
+type Note struct {
+	Text string `json:"text"`
+	// Key names a standing fact, and Value identifies its state, so that it is told again only when it changes.
+	Key   string `json:"key,omitempty"`
+	Value string `json:"value,omitempty"`
+}
+
+// A Kind is the purpose of a request.
+type Kind string
+
+// The kinds of request.
+const (
+	Step       Kind = "step"
+	Compaction Kind = "compaction"
+	KeepAlive  Kind = "keepalive"
+	Classifier Kind = "classifier"
+)
+
+// A Request is the meter reading of one call to a model.
+type Request struct {
+	Kind    Kind      `json:"kind"`
+	Engine  string    `json:"engine"`
+	Model   string    `json:"model"`
+	Origin  string    `json:"origin"`
+	Effort  string    `json:"effort,omitempty"`
+	Started time.Time `json:"started"`
+	Millis  int64     `json:"ms"`
+	Usage   llm.Usage `json:"usage"`
+	USD     *float64  `json:"cost_usd"`            // null when the price is unknown
+	Saved   float64   `json:"saved_usd,omitempty"` // by the cache, net of what writing to it cost
+	Long    bool      `json:"long_cache,omitempty"`
+	// Predicted is the cache read that Hearth expected.
+	Predicted int    `json:"predicted_read"`
+	Miss      *Miss  `json:"miss,omitempty"`
+	Error     string `json:"error,omitempty"`
+}
+
+// A Miss is input that had been sent before and was paid for again.
+type Miss struct {
+	Cause  string  `json:"cause"`
+	Tokens int     `json:"tokens"`
+	USD    float64 `json:"cost_usd"`
+}
+
+// Began is on disk before a call runs, so that a crash cannot run it twice.
+type Began struct {
+	CallID  string `json:"call_id"`
+	Tool    string `json:"tool"`
+	Subject string `json:"subject"`
+}
+
+// A Result answers a call, whether or not it ran.
+type Result struct {
+	CallID  string `json:"call_id"`
+	Tool    string `json:"tool"`
+	Subject string `json:"subject,omitempty"`
+	tool.Result
+	Changed []string `json:"changed,omitempty"` // files, as the model names them
+	Millis  int64    `json:"ms"`
+}
+
+// A Rewrite replaces the conversation, and so starts a new prefix.
+type Rewrite struct {
+	Cause    string        `json:"cause"`
+	Messages []llm.Message `json:"messages"`
+	Summary  string        `json:"summary,omitempty"`
+}
+
+// Compacted is the cause of a Rewrite that made room.
+const Compacted = "compacted"
+
+// An Aside puts the conversation by, to work on a copy of it until a Return.
+type Aside struct {
+	Engine string `json:"engine"`
+	// Private makes the copy private: from here on it holds sensitive content.
+	Private bool `json:"private,omitempty"`
+}
+
+// A Return drops the copy that the last Aside began, and tells the conversation what came of it.
+type Return struct {
+	// Report answers the calls that were waiting, or else is added as a note.
+	Report string `json:"report"`
+	// Answer, if there is one, ends the task.
+	Answer string `json:"answer,omitempty"`
+	// Released is the text from a private aside that the user allowed out.
+	Released string `json:"released,omitempty"`
+}
+
+// A Rewind continues the conversation from where it stood after an earlier entry.
+// What lies between stays in the log, as a branch.
+type Rewind struct {
+	To   int64 `json:"to"`
+	Task int   `json:"task"` // the latest task at that point, or zero
+}
+
+// End closes a task.
+type End struct {
+	Reason Reason `json:"reason"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// A Reason is why a task ended.
+type Reason string
+
+// The reasons.
+const (
+	Done          Reason = "done"
+	Failed        Reason = "error"
+	MaxTurns      Reason = "max_turns"
+	OverBudget    Reason = "budget"
+	Looping       Reason = "loop"
+	ContextFull   Reason = "context_full"
+	NeedsApproval Reason = "needs_approval"
+	Interrupted   Reason = "interrupted"
+)

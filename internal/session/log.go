@@ -1,0 +1,182 @@
+package session
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrInUse is returned for a session that another process is writing.
+var ErrInUse = errors.New("the session is open in another Hearth; close that one, or add --fork-session")
+
+// A Log is a session that this process alone writes. It is safe for concurrent use.
+// After a failed write it drops entries and Err reports why, until Retry.
+type Log struct {
+	path string
+
+	mu      sync.Mutex
+	state   State
+	publish func(Entry)
+	lock    *flock.Flock
+	file    *os.File // nil until the first prompt, so that an unused session leaves nothing
+	held    []byte   // the lines before that
+	size    int64
+	err     error
+}
+
+// Open takes over the log at path.
+func Open(path string) (*Log, error) {
+	l := &Log{path: path}
+	err := l.open(0)
+	if err == nil {
+		l.state, l.size, err = fold(l.file)
+	}
+	if err != nil {
+		l.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return l, nil
+}
+
+func (l *Log) open(flags int) error {
+	if err := os.MkdirAll(Folder(l.path), 0o700); err != nil {
+		return err
+	}
+	if l.lock == nil {
+		l.lock = flock.New(filepath.Join(Folder(l.path), "lock"))
+	}
+	if locked, err := l.lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return ErrInUse
+	}
+	file, err := os.OpenFile(l.path, os.O_RDWR|flags, 0o600)
+	if err == nil {
+		l.file = file
+	}
+	return err
+}
+
+// Folder is where the session at path keeps what is not in its log.
+func Folder(path string) string { return strings.TrimSuffix(path, extension) }
+
+// Path is the log's file. It does not exist before the first prompt.
+func (l *Log) Path() string { return l.path }
+
+// Publish has f called with each new entry, in order, once it is written. f must not use the Log.
+func (l *Log) Publish(f func(Entry)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.publish = f
+}
+
+// State returns the state after the latest entry.
+func (l *Log) State() State {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.state
+}
+
+// Append numbers an entry, writes it, folds it into the state and publishes it.
+func (l *Log) Append(e Entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err != nil {
+		return
+	}
+	e.Seq, e.Time = l.state.Seq+1, time.Now().UTC().Truncate(time.Millisecond)
+	if l.err = l.append(e); l.err != nil {
+		l.err = fmt.Errorf("cannot write the session log: %w", l.err)
+	}
+}
+
+func (l *Log) append(e Entry) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(e); err != nil {
+		return err
+	}
+	// Folding what a later process will read, rather than e, makes both send the same bytes.
+	e, err := decode(line.Bytes())
+	if err = errors.Join(err, l.state.accepts(e)); err != nil {
+		return err
+	}
+	if l.file == nil && e.Prompt == nil {
+		l.held = append(l.held, line.Bytes()...)
+	} else if err := l.write(line.Bytes()); err != nil {
+		return err
+	}
+	if e.Rewind == nil {
+		l.state.apply(e, true)
+	} else if state, _, err := fold(l.file); err != nil {
+		return err
+	} else {
+		l.state = state
+	}
+	if l.publish != nil {
+		l.publish(e)
+	}
+	return nil
+}
+
+// write goes on from the last complete line, over whatever a crash or a full disk left after it.
+func (l *Log) write(line []byte) error {
+	if l.file == nil {
+		if err := l.open(os.O_CREATE | os.O_EXCL); err != nil {
+			return err
+		}
+	}
+	data := append(l.held, line...)
+	if _, err := l.file.WriteAt(data, l.size); err != nil {
+		_ = l.file.Truncate(l.size) // A reader skips an unfinished line anyway.
+		return err
+	}
+	l.size, l.held = l.size+int64(len(data)), nil
+	return nil
+}
+
+// Err reports a failed write.
+func (l *Log) Err() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.err
+}
+
+// Retry forgets a failed write, whose cause may have been mended.
+func (l *Log) Retry() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.err = nil
+}
+
+// Sync makes the entries so far survive a power cut. They survive a crash of Hearth without it.
+func (l *Log) Sync() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.err == nil && l.file != nil {
+		l.err = l.file.Sync()
+	}
+	return l.err
+}
+
+// Close lets another process open the log.
+func (l *Log) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.file != nil {
+		l.file.Close()
+	}
+	if l.lock != nil {
+		l.lock.Close()
+	}
+	l.err = os.ErrClosed
+}

@@ -1,0 +1,209 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"hearth/internal/llm"
+	"hearth/internal/tool"
+)
+
+// A Thread is the state of one branch of the conversation. It shares memory with its earlier
+// copies, so its slices are only appended to and its maps are replaced.
+type Thread struct {
+	transcript
+	Pending []llm.ToolCall // calls that have no result yet
+	Running []string       // IDs of the latest reply's calls that began
+	Words   []string       // everything that the user has said
+	Todo    []tool.Todo
+	Changed []string // files that the session changed, latest last
+	Summary string   // from the last compaction
+	// Private says that the thread holds sensitive content, and must stay on local engines.
+	Private bool
+	// Aside is set while this thread is a copy that will be dropped.
+	Aside *Aside
+	// Sent holds the latest step sent to each origin, and Latest names the last of them.
+	Sent   map[string]Sent
+	Latest string
+
+	behind     *Thread // what Aside put by
+	notes      []Note  // those with a key
+	seen       []tool.Seen
+	liveNotes  int // notes[liveNotes:] and seen[liveSeen:] are still in the context
+	liveSeen   int
+	measured   int // tokens that the provider counted in the latest step
+	unmeasured int // an estimate of those added since
+}
+
+// Sent is a request that a provider may still have in its cache.
+type Sent struct {
+	transcript
+	Effort    string
+	Tokens    int
+	Used      time.Time // the start of the last request that renewed it
+	Long      bool      // it was stored for the long lifetime
+	Rewritten string    // the cause, if the conversation has been replaced since
+}
+
+func (t *Thread) apply(e Entry) {
+	switch {
+	case e.Prompt != nil:
+		t.Words = append(t.Words, e.Prompt.Text)
+		t.say(append(slices.Clip(e.Prompt.Attached), llm.Part{Text: e.Prompt.Text})...)
+	case e.Note != nil:
+		if e.Note.Key != "" {
+			t.notes = append(t.notes, Note{Key: e.Note.Key, Value: e.Note.Value})
+		}
+		t.say(NotePart(e.Note.Text))
+	case e.Request != nil:
+		t.sent(*e.Request)
+	case e.Reply != nil:
+		t.append(*e.Reply)
+	case e.Began != nil:
+		t.Running = append(t.Running, e.Began.CallID)
+	case e.Result != nil:
+		t.answer(*e.Result)
+	case e.Rewrite != nil:
+		t.rewrite(*e.Rewrite)
+	case e.Aside != nil:
+		t.behind = new(*t)
+		t.Aside, t.Private = e.Aside, t.Private || e.Aside.Private
+	case e.Return != nil && t.behind != nil:
+		t.comeBack(*e.Return)
+	case e.End != nil && t.Private:
+		t.Aside, t.behind = nil, nil // Nothing was released, so there is no way back.
+	}
+}
+
+// NotePart is how a note reads to the model.
+func NotePart(text string) llm.Part {
+	return llm.Part{Text: "<hearth>\n" + text + "\n</hearth>"}
+}
+
+func (t *Thread) say(parts ...llm.Part) { t.append(llm.Message{Role: llm.User, Parts: parts}) }
+
+func (t *Thread) append(m llm.Message) {
+	m.Private = t.Private
+	t.add(m)
+	for _, p := range m.Parts {
+		t.unmeasured += p.Tokens()
+		if p.Result != nil {
+			t.Pending = slices.DeleteFunc(slices.Clone(t.Pending), func(c llm.ToolCall) bool { return c.ID == p.Result.CallID })
+		}
+	}
+	if m.Role == llm.Assistant {
+		t.Pending, t.Running = m.Calls(), nil
+	}
+}
+
+func (t *Thread) answer(r Result) {
+	t.say(llm.Part{Result: &llm.ToolResult{CallID: r.CallID, Text: r.Text, Images: r.Images, IsError: r.Failed}})
+	if r.Seen != nil {
+		t.seen = append(t.seen, *r.Seen)
+	}
+	if r.Todo != nil {
+		t.Todo = r.Todo
+	}
+	if len(r.Changed) > 0 {
+		const remembered = 200
+		changed := slices.DeleteFunc(slices.Clone(t.Changed), func(path string) bool { return slices.Contains(r.Changed, path) })
+		changed = append(changed, r.Changed...)
+		t.Changed = changed[max(0, len(changed)-remembered):]
+	}
+}
+
+func (t *Thread) sent(r Request) {
+	last, known := t.Sent[r.Origin]
+	switch {
+	case r.Usage.Context() == 0 || r.Kind == Classifier || r.Kind != Step && !known:
+		return
+	case r.Kind == Step:
+		last = Sent{transcript: t.transcript, Effort: r.Effort, Tokens: r.Usage.Context(), Long: r.Long}
+		t.Latest, t.measured, t.unmeasured = r.Origin, last.Tokens, 0
+	}
+	last.Used = r.Started
+	all := map[string]Sent{}
+	maps.Copy(all, t.Sent)
+	all[r.Origin] = last
+	t.Sent = all
+}
+
+func (t *Thread) rewrite(r Rewrite) {
+	t.transcript, t.measured, t.unmeasured = transcript{}, 0, 0
+	t.liveNotes, t.liveSeen, t.Summary = len(t.notes), len(t.seen), r.Summary
+	for _, m := range r.Messages {
+		t.append(m)
+	}
+	t.Sent = maps.Clone(t.Sent)
+	for origin, s := range t.Sent {
+		s.transcript, s.Rewritten = transcript{}, r.Cause
+		t.Sent[origin] = s
+	}
+}
+
+func (t *Thread) comeBack(r Return) {
+	aside := *t
+	*t = *t.behind
+	// Copies of the aside share these arrays, and must not see them overwritten.
+	t.closed, t.open.Parts = slices.Clip(t.closed), slices.Clip(t.open.Parts)
+	t.Running, t.notes, t.seen, t.Words = slices.Clip(t.Running), slices.Clip(t.notes), slices.Clip(t.seen), slices.Clip(t.Words)
+	if !aside.Private {
+		t.Todo, t.Changed, t.Words = aside.Todo, aside.Changed, aside.Words
+	}
+	if len(t.Pending) == 0 {
+		t.say(NotePart(r.Report))
+	}
+	report := r.Report
+	for _, call := range t.Pending {
+		t.answer(Result{CallID: call.ID, Result: tool.Result{Text: report}})
+		report = "Covered by the result above."
+	}
+	if r.Answer != "" {
+		t.append(llm.Message{Role: llm.Assistant, Parts: []llm.Part{{Text: r.Answer}}})
+	}
+}
+
+// Noted returns the value of a standing note, if the context still holds one.
+func (t Thread) Noted(key string) (string, bool) {
+	for _, n := range slices.Backward(t.notes[t.liveNotes:]) {
+		if n.Key == key {
+			return n.Value, true
+		}
+	}
+	return "", false
+}
+
+// NoteKeys lists the keys of all standing notes, also those that compaction has removed.
+func (t Thread) NoteKeys() []string {
+	keys := make([]string, len(t.notes))
+	for i, n := range t.notes {
+		keys[i] = n.Key
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Version implements tool.Memory.
+func (t Thread) Version(path string) string {
+	for _, s := range slices.Backward(t.seen) {
+		if s.Path == path {
+			return s.Version
+		}
+	}
+	return ""
+}
+
+// Shows implements tool.Memory. The lines may have come in several reads.
+func (t Thread) Shows(want tool.Seen) bool {
+	next := want.From
+	for grew := next > 0; grew; {
+		grew = false
+		for _, s := range t.seen[t.liveSeen:] {
+			if s.Path == want.Path && s.Version == want.Version && s.From <= next && next <= s.To {
+				next, grew = s.To+1, true
+			}
+		}
+	}
+	return next > want.To
+}

@@ -1,0 +1,31 @@
+package use
+
+import (
+	"context"
+	"fmt"
+
+	"hearth/internal/tool"
+)
+
+type todoInput struct {
+	Items []tool.Todo `json:"items" desc:"The whole list, in order"`
+}
+
+// Todo is the model's task list, which the user sees and compaction keeps.
+func Todo() Capability {
+	return Capability{
+		Signature: "{items: [{text, status: pending|doing|done}]}",
+		Tool: tool.New("todo", "replace your task list; for long work only", func(_ tool.Env, in todoInput) (tool.Call, error) {
+			done := 0
+			for _, item := range in.Items {
+				if item.Status == "done" {
+					done++
+				}
+			}
+			progress := fmt.Sprintf("%d of %d done", done, len(in.Items))
+			return tool.Call{Subject: progress, Run: func(context.Context, tool.Grant) (tool.Result, error) {
+				return tool.Result{Text: "Saved: " + progress + ".", Todo: in.Items}, nil
+			}}, nil
+		}),
+	}
+}
