@@ -3,6 +3,7 @@ package session
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"hearth/internal/llm"
@@ -76,10 +77,13 @@ func (t *Thread) apply(e Entry) {
 	}
 }
 
+const noteTag = "<hearth>\n"
+
 // NotePart is how a note reads to the model.
-func NotePart(text string) llm.Part {
-	return llm.Part{Text: "<hearth>\n" + text + "\n</hearth>"}
-}
+func NotePart(text string) llm.Part { return llm.Part{Text: noteTag + text + "\n</hearth>"} }
+
+// IsNote reports whether a part was made by NotePart.
+func IsNote(p llm.Part) bool { return strings.HasPrefix(p.Text, noteTag) }
 
 func (t *Thread) say(parts ...llm.Part) { t.append(llm.Message{Role: llm.User, Parts: parts}) }
 
