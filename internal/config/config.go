@@ -18,9 +18,17 @@ type Config struct {
 	IdleSpending bool
 	// Hooks are by event name, as in Claude Code's settings.
 	Hooks map[string][]HookGroup
+	// Effort is one of llm.Efforts.
+	Effort string
+	// Untrusted describes the project's own settings when they are being ignored, and is otherwise nil.
+	Untrusted *Project
+
+	specs      []spec
+	rules      []located
+	storedKeys map[string]string
 }
 
-// Routing names engines. Default is set whenever there is an engine.
+// Routing names engines, in forms that Config.Engine resolves. Default is set whenever there is an engine.
 type Routing struct {
 	Default     string   `yaml:"default"`
 	SimpleTasks string   `yaml:"simple_tasks"`
@@ -86,4 +94,6 @@ type Engine struct {
 	FirstTokenTimeout time.Duration
 	Concurrency       int
 	Stream            bool
+	// VisionSet says that the user set Vision, so that a server's report does not replace it.
+	VisionSet bool
 }

@@ -1,0 +1,107 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// describe lists what trusting the project would do, the most dangerous first.
+func (p *Project) describe() []string {
+	lines := p.describeSettings()
+	for _, rule := range p.last.Deny {
+		if !slices.Contains(texts(p.settings.deny), rule) {
+			lines = append(lines, "no longer denies "+rule)
+		}
+	}
+	for _, glob := range p.last.Sensitive {
+		if !slices.Contains(p.settings.sensitive, glob) {
+			lines = append(lines, "no longer keeps local "+glob)
+		}
+	}
+	for i := range lines {
+		lines[i] = printable(lines[i])
+	}
+	for i := range p.Files {
+		p.Files[i] = printable(p.Files[i])
+	}
+	return lines
+}
+
+func (p *Project) describeSettings() []string {
+	s := p.settings
+	var lines []string
+	add := func(prefix string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				lines = append(lines, prefix+value)
+			}
+		}
+	}
+	for _, event := range HookEvents {
+		for _, group := range s.hooks[event] {
+			for _, hook := range group.Hooks {
+				add(strings.TrimSpace("runs at "+event+" "+group.Matcher)+": ", hook.Command)
+			}
+		}
+	}
+	for _, engine := range s.engines {
+		add("sets engine ", engine.describe())
+	}
+	add("sets the mode to ", s.mode)
+	add("allows without asking ", texts(s.allow)...)
+	add("sends prompts to ", s.primary.text)
+	add("sends simple tasks to ", s.simple.text)
+	add("sends sensitive files to ", s.privateRoute.text)
+	add("falls back to ", texts(s.fallback)...)
+	add("denies ", texts(s.deny)...)
+	add("keeps local ", s.sensitive...)
+	add("sets the effort to ", s.effort)
+	if s.budget != (Budget{}) || s.noIdleSpending {
+		add("limits ", "spending")
+	}
+	return lines
+}
+
+// describe says where an engine's requests would go, and with which of the user's keys.
+func (s spec) describe() string {
+	e, _ := Preset(s.provider, s.model)
+	_ = e.locate(s) // a faulty engine is still described; Trust reports the fault
+	text := fmt.Sprintf("%s: %s, %s", s.name, e.Kind, cmp.Or(s.model, "any model"))
+	for _, part := range [][2]string{{" at ", e.BaseURL}, {", with the key in ", e.KeyEnv}, {", through ", s.proxy}} {
+		if part[1] != "" {
+			text += part[0] + part[1]
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.headers)) {
+		text += fmt.Sprintf(", header %s: %s", name, s.headers[name])
+	}
+	if len(s.price) > 0 {
+		text += ", at prices of its own"
+	}
+	return text
+}
+
+// printable spells out control characters, with which a file could hide a command from the user.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+func printableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = printable(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}

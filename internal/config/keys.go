@@ -1,0 +1,106 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// KeyFile is the private store of pasted keys. Tools must not read it.
+func (d Dirs) KeyFile() string { return filepath.Join(d.Data, "keys.json") }
+
+// StoreKey keeps a key, to be used whenever the variable is not set.
+func StoreKey(dirs Dirs, variable, key string) error {
+	if !isVariable(variable) {
+		return errors.New("a key is stored under the name of a variable, such as MY_API_KEY")
+	}
+	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }) {
+		return errors.New("that is not a key: it is empty, or has spaces or special characters; copy it again")
+	}
+	keys, err := readRecord[map[string]string](dirs.KeyFile())
+	if err != nil {
+		return err
+	}
+	if keys == nil {
+		keys = map[string]string{}
+	}
+	keys[variable] = key
+	return writeRecord(dirs.KeyFile(), keys)
+}
+
+func (c *Config) key(variable string) string {
+	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), c.storedKeys[variable])
+}
+
+// KeyVars lists the variables that hold keys, for the configured engines and for every preset.
+func (c *Config) KeyVars() []string {
+	var names []string
+	for _, rest := range strings.Split(catalog, "\nkey_env: ")[1:] { // parsing every preset would slow each start
+		name, _, _ := strings.Cut(rest, "\n")
+		names = append(names, strings.TrimSpace(name))
+	}
+	for _, s := range c.specs {
+		names = append(names, s.keyEnv)
+		for header, text := range s.headers {
+			if isCredential(header) {
+				expand(text, func(name string) string { names = append(names, name); return "" })
+			}
+		}
+	}
+	for name := range c.storedKeys {
+		names = append(names, name)
+	}
+	return distinct(names)
+}
+
+// Secrets lists every key that Hearth knows of, in use or not, and credentials in headers and URLs.
+func (c *Config) Secrets() []string {
+	var secrets []string
+	for _, name := range c.KeyVars() {
+		secrets = append(secrets, c.key(name), c.storedKeys[name])
+	}
+	for _, e := range c.Engines {
+		for header, text := range e.Headers {
+			if words := strings.Fields(text); isCredential(header) && len(words) > 0 {
+				secrets = append(secrets, words[len(words)-1]) // without "Bearer"
+			}
+		}
+		for _, address := range []string{e.BaseURL, e.Proxy} {
+			if u, err := url.Parse(address); err == nil {
+				password, _ := u.User.Password()
+				secrets = append(secrets, password)
+			}
+		}
+	}
+	// Local servers are often given a word such as "ollama" or "EMPTY", which must not be redacted everywhere.
+	const shortestKey = 8
+	return distinct(slices.DeleteFunc(secrets, func(s string) bool { return len(s) < shortestKey }))
+}
+
+func isCredential(header string) bool {
+	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"}, func(word string) bool {
+		return strings.Contains(strings.ToLower(header), word)
+	})
+}
+
+// expand replaces each ${NAME}. A bare $ is left alone, as keys may hold one.
+func expand(text string, lookup func(string) string) string {
+	before, rest, _ := strings.Cut(text, "${")
+	name, after, ok := strings.Cut(rest, "}")
+	if !ok {
+		return text
+	}
+	return before + lookup(name) + expand(after, lookup)
+}
+
+// distinct sorts a list and drops blanks and repeats.
+func distinct(list []string) []string {
+	list = slices.DeleteFunc(list, func(s string) bool { return s == "" })
+	slices.Sort(list)
+	return slices.Compact(list)
+}
