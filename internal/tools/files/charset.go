@@ -1,0 +1,89 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	bom          = "\uFEFF"
+	nameEncoding = "Pass encoding (such as windows-1252, gbk or shift_jis)"
+)
+
+// A charset is how a file stores its text.
+type charset struct {
+	// Encoding is encoding.Nop for UTF-8 and when it is not known, so that every byte is kept.
+	encoding.Encoding
+	mark  string // the byte order mark, as stored
+	known bool   // from the mark or the model
+}
+
+func namedCharset(name string) (charset, error) {
+	if name == "" {
+		return charset{Encoding: encoding.Nop}, nil
+	}
+	e, err := htmlindex.Get(name)
+	if err != nil || e == encoding.Replacement {
+		return charset{}, fmt.Errorf("unknown encoding %q. Use a name such as windows-1252, gbk, big5, shift_jis, euc-kr or utf-16le", name)
+	}
+	if e == unicode.UTF8 {
+		e = encoding.Nop
+	}
+	return charset{Encoding: e, known: true}, nil
+}
+
+// of returns the charset of a file that starts with head, where a byte order mark overrules c.
+func (c charset) of(head []byte) charset {
+	for _, marked := range []charset{
+		{encoding.Nop, bom, true},
+		{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xff\xfe", true},
+		{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xfe\xff", true},
+	} {
+		if bytes.HasPrefix(head, []byte(marked.mark)) {
+			return marked
+		}
+	}
+	return c
+}
+
+// A document is a file's text, from which its bytes can be made again exactly.
+type document struct {
+	charset
+	text string
+}
+
+func decode(data []byte, c charset) (document, error) {
+	d := document{charset: c.of(data)}
+	text, err := d.NewDecoder().Bytes(data[len(d.mark):])
+	d.text = string(text)
+	if again, _ := d.encode(d.text); err != nil || !bytes.Equal(again, data) {
+		return d, errors.New("it is not valid in this encoding, so other bytes would change. Try another encoding, or use shell")
+	}
+	return d, nil
+}
+
+// foreign reports whether the text is in some encoding that nobody has named.
+func (d document) foreign() bool { return !d.known && !utf8.ValidString(d.text) }
+
+func (d document) encode(text string) ([]byte, error) {
+	data, err := d.NewEncoder().Bytes([]byte(text))
+	if err != nil {
+		return nil, errors.New("its encoding cannot hold some of the new characters. Escape them, or leave them out")
+	}
+	return append([]byte(d.mark), data...), nil
+}
+
+// admit refuses text that would mix UTF-8 into a file of another encoding.
+func (d document) admit(text string) error {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) && d.foreign() {
+		return errors.New("it is not UTF-8. " + nameEncoding + " to use more than ASCII")
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"hearth/internal/tool"
+)
+
+type editArgs struct {
+	Path     string `json:"path" desc:"The file"`
+	Old      string `json:"old" desc:"Exact text to replace; just enough to be unique"`
+	New      string `json:"new" desc:"Text to put in its place"`
+	All      bool   `json:"all,omitempty" desc:"Replace every occurrence"`
+	Encoding string `json:"encoding,omitempty" desc:"Only if not UTF-8"`
+}
+
+// Edit returns the tool that replaces a piece of a file.
+func Edit() tool.Tool {
+	return tool.New("edit", "Replace text in a file. It fails if nothing matches, so there is no need to read the file again to check.", prepareEdit)
+}
+
+func prepareEdit(env tool.Env, in editArgs) (tool.Call, error) {
+	switch in.Old {
+	case "":
+		return tool.Call{}, errors.New("old is empty. To insert, put neighbouring text in both old and new; to create a file, use write")
+	case in.New:
+		return tool.Call{}, errors.New("old and new are the same. Put the changed text in new")
+	}
+	return prepareChange(env, in.Path, in.Encoding, in.revise)
+}
+
+func (in editArgs) revise(t target, d document) (revision, error) {
+	if !t.exists {
+		return revision{}, fs.ErrNotExist
+	}
+	if strings.Contains(d.text, "\x00") {
+		return revision{}, errors.New("it is binary. Use shell, or pass encoding if it is UTF-16")
+	}
+	old, err1 := t.unmask(in.Old, d)
+	replacement, err2 := t.unmask(in.New, d)
+	if err := errors.Join(err1, err2, d.admit(old+replacement)); err != nil {
+		return revision{}, err
+	}
+	if d.mark != "" && len(old) > len(bom) {
+		old, replacement = strings.TrimPrefix(old, bom), strings.TrimPrefix(replacement, bom)
+	}
+	m, err := find(d.text, old, replacement, in.All)
+	if err != nil {
+		return revision{}, err
+	}
+	if d.foreign() && m.maySplitCharacter(d.text) {
+		return revision{}, errors.New("it is not UTF-8, and old may start inside a character. " + nameEncoding)
+	}
+	report := "Edited " + t.env.Show(t.path)
+	switch {
+	case m.reindented:
+		report += ", keeping its own indentation"
+	case in.All:
+		report += fmt.Sprintf(" (%d replaced)", len(m.spans))
+	}
+	return revision{m.apply(d.text), report, t.known()}, nil
+}

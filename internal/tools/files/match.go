@@ -1,0 +1,109 @@
+package files
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// A span is a range of bytes.
+type span struct{ start, end int }
+
+// A match is the places in a text that an edit replaces, and with what.
+type match struct {
+	spans       []span
+	replacement string
+	reindented  bool
+}
+
+// find looks for old in text whatever their line ends, and failing that whatever their indentation.
+func find(text, old, replacement string, all bool) (match, error) {
+	if strings.Contains(old, "\r\n") {
+		old, replacement = toLF(old), toLF(replacement)
+	}
+	lf := toLF(text)
+	m := match{spans: occurrences(lf, old, all), replacement: replacement}
+	if len(m.spans) > 1 && !all {
+		return match{}, fmt.Errorf("old occurs %s. Add neighbouring text to single one out, or set all", where(lf, m.spans))
+	}
+	if m.spans == nil {
+		loose := looseOccurrences(lf, old)
+		if len(loose) > 1 {
+			return match{}, fmt.Errorf("old occurs only with other indentation, %s. Copy the text exactly, with enough around it", where(lf, loose))
+		}
+		if len(loose) == 1 {
+			m = reindent(lf, loose[0], old, replacement)
+		}
+		if m.spans == nil {
+			return match{}, miss(lf, old, replacement)
+		}
+	}
+	c := cursor{text: text}
+	for i, s := range m.spans {
+		m.spans[i] = span{c.advance(s.start), c.advance(s.end)}
+	}
+	return m, nil
+}
+
+// maxListed bounds the search for places that are only going to be named in an error.
+const maxListed = 20
+
+// occurrences finds all that do not overlap, or else the first few whether or not they do.
+func occurrences(text, old string, all bool) []span {
+	var spans []span
+	for at := 0; all || len(spans) <= maxListed; {
+		i := strings.Index(text[at:], old)
+		if i < 0 {
+			break
+		}
+		spans = append(spans, span{at + i, at + i + len(old)})
+		if at += i + 1; all {
+			at += len(old) - 1
+		}
+	}
+	return spans
+}
+
+func lineAt(text string, i int) int { return strings.Count(text[:i], "\n") + 1 }
+
+func where(text string, spans []span) string {
+	var lines []string
+	for _, s := range spans[:min(len(spans), maxListed)] {
+		lines = append(lines, strconv.Itoa(lineAt(text, s.start)))
+	}
+	times := fmt.Sprintf("%d times, at", len(spans))
+	if len(spans) > maxListed {
+		times = fmt.Sprintf("over %d times, first at", maxListed)
+	}
+	if lines = slices.Compact(lines); len(lines) == 1 {
+		return times + " line " + lines[0]
+	}
+	return times + " lines " + strings.Join(lines, ", ")
+}
+
+func (m match) apply(text string) string {
+	var out strings.Builder
+	done, end, endKnownTo := 0, "", -1
+	for _, s := range m.spans {
+		if s.start > endKnownTo { // One long line may hold many spans.
+			end, endKnownTo = endAt(text, s.start, "\n"), len(text)
+			if i := strings.IndexByte(text[s.start:], '\n'); i >= 0 {
+				endKnownTo = s.start + i
+			}
+		}
+		out.WriteString(text[done:s.start])
+		out.WriteString(keepLineEnds(text[s.start:s.end], m.replacement, end))
+		done = s.end
+	}
+	return out.String() + text[done:]
+}
+
+// maySplitCharacter reports whether a span could start at the second byte of a character: in GBK,
+// Big5 and Shift JIS, that can be any byte from '0' up.
+func (m match) maySplitCharacter(text string) bool {
+	return slices.ContainsFunc(m.spans, func(s span) bool {
+		return s.start > 0 && text[s.start-1] >= utf8.RuneSelf && text[s.start] >= '0'
+	})
+}

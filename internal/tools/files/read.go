@@ -1,0 +1,156 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+
+	"hearth/internal/llm"
+	"hearth/internal/picture"
+	"hearth/internal/tool"
+)
+
+type readArgs struct {
+	Path     string `json:"path" desc:"File or folder"`
+	Offset   int    `json:"offset,omitempty" desc:"First line, from 1"`
+	Limit    int    `json:"limit,omitempty" desc:"Number of lines"`
+	Encoding string `json:"encoding,omitempty" desc:"Only if not UTF-8"`
+}
+
+// Read returns the tool that shows a file, an image or a folder.
+func Read() tool.Tool {
+	return tool.New("read", "Read a text file or an image, or list a folder. Long files come in pages.", prepareRead)
+}
+
+func prepareRead(env tool.Env, in readArgs) (tool.Call, error) {
+	if in.Offset < 0 || in.Limit < 0 {
+		return tool.Call{}, errors.New("offset and limit cannot be negative. Lines count from 1; for the last ones, use tail in shell")
+	}
+	c, err := namedCharset(in.Encoding)
+	if err != nil {
+		return tool.Call{}, err
+	}
+	r := reading{env: env, path: env.Resolve(in.Path), args: in, charset: c}
+	return tool.Call{
+		Subject: env.Show(r.path),
+		Effects: []tool.Effect{{Action: tool.Read, Target: r.path}},
+		Run: func(ctx context.Context, _ tool.Grant) (tool.Result, error) {
+			result, err := r.run(ctx)
+			return result, explain(env, r.path, err)
+		},
+	}, nil
+}
+
+// A reading is one call of read.
+type reading struct {
+	env     tool.Env
+	path    string
+	args    readArgs
+	charset charset
+}
+
+func (r reading) run(ctx context.Context) (tool.Result, error) {
+	if info, err := os.Stat(r.path); err == nil && info.IsDir() {
+		return r.folder(ctx)
+	}
+	f, info, err := open(r.env, r.path)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	defer f.Close()
+	const headSize = 8 << 10
+	head := make([]byte, headSize)
+	n, err := io.ReadFull(f, head)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return tool.Result{}, err
+	}
+	head = head[:n]
+	r.charset = r.charset.of(head)
+	content := io.MultiReader(bytes.NewReader(head), f)
+	if text, _ := r.charset.NewDecoder().Bytes(head); bytes.IndexByte(text, 0) >= 0 {
+		return r.binary(content, head, info)
+	}
+	return r.text(ctx, content, info)
+}
+
+func (r reading) binary(content io.Reader, head []byte, info fs.FileInfo) (tool.Result, error) {
+	name := r.env.Show(r.path)
+	if !picture.Is(head) {
+		return tool.Result{Text: fmt.Sprintf("%s is a binary file (%s, %s). Use shell to inspect it.",
+			name, http.DetectContentType(head), byteSize(info.Size()))}, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(content, picture.MaxInput+1))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	image, err := picture.Fit(data)
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%s: %w. Use shell to inspect or convert it", name, err)
+	}
+	return tool.Result{Text: "Image " + name, Images: []llm.Image{image}}, nil
+}
+
+func (r reading) text(ctx context.Context, content io.Reader, info fs.FileInfo) (tool.Result, error) {
+	sum, huge := sha256.New(), info.Size() > maxSize
+	if huge { // It cannot be written, and a page of it should not cost reading it all.
+		fmt.Fprint(sum, info.Size(), info.ModTime().UnixNano())
+	} else {
+		content = io.TeeReader(content, sum)
+	}
+	if _, err := io.CopyN(io.Discard, content, int64(len(r.charset.mark))); err != nil {
+		return tool.Result{}, err
+	}
+	p, err := r.page(ctx, r.charset.NewDecoder().Reader(content), !huge)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	seen := tool.Seen{Path: r.path, Version: version(sum)}
+	// Lines that another encoding might show differently do not count as shown.
+	if p.to >= p.from && !p.cut && !p.invalid && r.args.Encoding == "" {
+		shown := seen
+		shown.From, shown.To = p.from, p.to
+		if r.env.Memory != nil && r.env.Memory.Shows(shown) {
+			p.text = fmt.Sprintf("[Lines %d-%d are unchanged since you read them above.]", p.from, p.to)
+			return tool.Result{Text: p.String(), Seen: &seen}, nil
+		}
+		seen = shown
+	}
+	if p.total == 0 {
+		p.text = "[The file is empty.]"
+	}
+	return tool.Result{Text: p.String(), Seen: &seen}, nil
+}
+
+func (r reading) folder(ctx context.Context) (tool.Result, error) {
+	entries, err := os.ReadDir(r.path)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if len(entries) == 0 {
+		return tool.Result{Text: "[The folder is empty.]"}, nil
+	}
+	var names strings.Builder
+	for _, e := range entries {
+		names.WriteString(e.Name())
+		if e.IsDir() {
+			names.WriteByte('/')
+		}
+		names.WriteByte('\n')
+	}
+	p, err := r.page(ctx, strings.NewReader(names.String()), true)
+	p.invalid = false
+	return tool.Result{Text: p.String()}, err
+}
+
+func (r reading) page(ctx context.Context, text io.Reader, count bool) (page, error) {
+	lines := bufio.NewReaderSize(text, 64<<10)
+	return readPage(ctx, lines, max(r.args.Offset, 1), r.args.Limit, pageTokens(r.env), count)
+}

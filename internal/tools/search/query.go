@@ -1,0 +1,48 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+)
+
+// A query is a compiled pattern. Package regexp defines what it matches, but is tens of times
+// too slow for a large tree: a prefilter picks the lines worth a look, and a dfa decides them.
+type query struct {
+	re     *regexp.Regexp
+	prog   *syntax.Prog
+	filter *prefilter // nil if every line needs a look
+	seesCR bool       // the pattern asks for CR, which is otherwise part of a line's end
+}
+
+func compile(pattern string) (*query, error) {
+	const maxLength = 10_000
+	if pattern == "" || len(pattern) > maxLength {
+		return nil, fmt.Errorf("pattern must have 1 to %d bytes. To list files, use glob", maxLength)
+	}
+	re, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf(`%w. Escape literal ( [ { * + ? with a backslash; RE2 has no lookaround or backreferences`, err)
+	}
+	tree, _ := syntax.Parse(pattern, syntax.Perl) // Compile has just done so.
+	tree = tree.Simplify()
+	if needsLineEnd(tree) {
+		return nil, errors.New("grep matches one line at a time. Take the line break out of the pattern")
+	}
+	prog, err := syntax.Compile(tree)
+	return &query{re: re, prog: prog, filter: newPrefilter(tree), seesCR: mentions(tree, '\r')}, err
+}
+
+func needsLineEnd(re *syntax.Regexp) bool {
+	if re.Op == syntax.OpConcat || re.Op == syntax.OpCapture {
+		return slices.ContainsFunc(re.Sub, needsLineEnd)
+	}
+	return re.Op == syntax.OpLiteral && slices.Contains(re.Rune, '\n')
+}
+
+func mentions(re *syntax.Regexp, r rune) bool {
+	return re.Op == syntax.OpLiteral && slices.Contains(re.Rune, r) ||
+		slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return mentions(sub, r) })
+}

@@ -1,0 +1,177 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"syscall"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"hearth/internal/llm"
+)
+
+const (
+	chunkSize  = 64 << 10
+	maxLine    = 64 << 20
+	shownBytes = 240 // of a long line
+)
+
+// Reasons not to search a file, or the rest of one.
+var (
+	errBinary     = errors.New("binary")
+	errUnreadable = errors.New("cannot be read")
+	errLongLine   = errors.New("a line is over 64 MB")
+)
+
+// findings are one file's matching lines.
+type findings struct {
+	name   string
+	count  int
+	lines  []string // the first of them, as shown
+	tokens int      // of those
+	err    error
+}
+
+// A scanner searches one file after another.
+type scanner struct {
+	*dfa
+	buf     []byte
+	offsets []int
+}
+
+func newScanner(q *query) *scanner { return &scanner{dfa: newDFA(q), buf: make([]byte, chunkSize)} }
+
+// readerFunc reads a bare descriptor: with os.File, opening costs as much as searching a small file.
+type readerFunc func([]byte) (int, error)
+
+func (read readerFunc) Read(p []byte) (int, error) {
+	n, err := read(p)
+	switch {
+	case errors.Is(err, syscall.EINTR):
+		return 0, nil
+	case err != nil:
+		return 0, errUnreadable
+	case n == 0:
+		return 0, io.EOF
+	}
+	return n, nil
+}
+
+// file searches a file, and keeps lines until they exceed room, in tokens.
+func (s *scanner) file(ctx context.Context, path string, room int) findings {
+	const flags = syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK
+	fd, err := syscall.Open(path, flags, 0)
+	for errors.Is(err, syscall.EINTR) {
+		fd, err = syscall.Open(path, flags, 0)
+	}
+	if err != nil {
+		return findings{err: errUnreadable}
+	}
+	defer syscall.Close(fd)
+	var f findings
+	f.err = s.stream(ctx, readerFunc(func(p []byte) (int, error) { return syscall.Read(fd, p) }), &f, room)
+	return f
+}
+
+func (s *scanner) stream(ctx context.Context, r io.Reader, f *findings, room int) error {
+	buf := s.buf
+	n, err := io.ReadFull(r, buf)
+	if n > 0 && buf[0] >= 0xef { // Perhaps a byte order mark.
+		r = transform.NewReader(io.MultiReader(bytes.NewReader(slices.Clone(buf[:n])), r), unicode.BOMOverride(transform.Nop))
+		n, err = io.ReadFull(r, buf)
+	}
+	if bytes.IndexByte(buf[:n], 0) >= 0 {
+		return errBinary
+	}
+	line := 1
+	for err == nil && ctx.Err() == nil { // The buffer is full.
+		whole := bytes.LastIndexByte(buf, '\n') + 1
+		s.search(buf[:whole], line, f, room)
+		line += bytes.Count(buf[:whole], []byte{'\n'})
+		held := copy(buf, buf[whole:])
+		if held >= maxLine {
+			return errLongLine
+		} else if held == len(buf) {
+			buf = append(buf, make([]byte, held)...)
+		}
+		n, err = io.ReadFull(r, buf[held:])
+		n += held
+	}
+	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return err
+	}
+	if n > 0 && buf[n-1] != '\n' {
+		buf[n] = '\n'
+		n++
+	}
+	s.search(buf[:n], line, f, room)
+	return nil
+}
+
+// search adds the matches in text, whose lines end in LF and are numbered from line.
+func (s *scanner) search(text []byte, line int, f *findings, room int) {
+	counted := 0
+	s.matches(text, func(start, end int) {
+		if f.count++; f.tokens <= room {
+			line += bytes.Count(text[counted:start], []byte{'\n'})
+			counted = start
+			shown := strconv.Itoa(line) + ":" + s.excerpt(text[start:end])
+			f.lines, f.tokens = append(f.lines, shown), f.tokens+llm.Tokens(shown)
+		}
+	})
+}
+
+func (s *scanner) matches(text []byte, yield func(start, end int)) {
+	around := func(i int) (start, end int) {
+		return bytes.LastIndexByte(text[:i], '\n') + 1, i + bytes.IndexByte(text[i:], '\n') + 1
+	}
+	start, end := 0, 0
+	if s.filter == nil {
+		for i := s.find(text); i >= 0; i = s.find(text[end:]) {
+			start, end = around(end + i)
+			yield(start, end)
+		}
+		return
+	}
+	s.offsets = s.filter.candidates(text, s.offsets[:0])
+	for _, i := range s.offsets {
+		if i >= end {
+			if start, end = around(i); s.find(text[start:end]) >= 0 {
+				yield(start, end)
+			}
+		}
+	}
+}
+
+// excerpt is a line without its indentation, and if it is long only the part around the match.
+func (s *scanner) excerpt(line []byte) string {
+	line = bytes.TrimRight(line, "\r\n")
+	if trimmed := bytes.TrimLeft(line, " \t"); len(trimmed) <= shownBytes {
+		return string(trimmed)
+	}
+	start := 0
+	if at := s.re.FindIndex(line); at != nil {
+		start = max(0, min(at[0]-shownBytes/3, len(line)-shownBytes))
+	}
+	end := start + shownBytes
+	for n := 1; n < utf8.UTFMax && !utf8.RuneStart(line[start]); n++ {
+		start++
+	}
+	for n := 1; n < utf8.UTFMax && end < len(line) && !utf8.RuneStart(line[end]); n++ {
+		end--
+	}
+	shown := string(bytes.TrimLeft(line[start:end], " \t"))
+	if start > 0 {
+		shown = "…" + shown
+	}
+	if end < len(line) {
+		shown += "…"
+	}
+	return shown
+}
