@@ -23,6 +23,11 @@ const (
 // mount point, or its folder is read-only), the file is rewritten in place. A full disk then
 // still leaves the old content, but a crash may not.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return WriteIf(path, data, perm, func() error { return nil })
+}
+
+// WriteIf is Write, but calls check at the last moment before the file changes, and stops at its error.
+func WriteIf(path string, data []byte, perm fs.FileMode, check func() error) error {
 	path, err := follow(path)
 	if err != nil {
 		return err
@@ -30,17 +35,17 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return replace(path, data, perm, nil)
+		return replace(path, data, perm, nil, check)
 	case err != nil:
 		return err
 	case !old.Mode().IsRegular():
 		return &fs.PathError{Op: "write", Path: path, Err: errors.New("not a regular file")}
 	case hardLinked(path, old):
-		return overwrite(path, data, old.Size())
+		return overwrite(path, data, old.Size(), check)
 	}
-	err = replace(path, data, 0o600, old)
+	err = replace(path, data, 0o600, old, check)
 	if irreplaceable(err) {
-		return overwrite(path, data, old.Size())
+		return overwrite(path, data, old.Size(), check)
 	}
 	return err
 }
@@ -70,7 +75,7 @@ func follow(path string) (string, error) {
 	return "", &fs.PathError{Op: "write", Path: path, Err: errors.New("too many links")}
 }
 
-func replace(path string, data []byte, perm fs.FileMode, old fs.FileInfo) error {
+func replace(path string, data []byte, perm fs.FileMode, old fs.FileInfo, check func() error) error {
 	f, err := os.OpenFile(TempName(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
@@ -83,6 +88,9 @@ func replace(path string, data []byte, perm fs.FileMode, old fs.FileInfo) error 
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err == nil {
+		err = check()
+	}
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {
@@ -92,7 +100,10 @@ func replace(path string, data []byte, perm fs.FileMode, old fs.FileInfo) error 
 }
 
 // overwrite claims any new space first, so that a full disk fails before an old byte is touched.
-func overwrite(path string, data []byte, oldSize int64) (err error) {
+func overwrite(path string, data []byte, oldSize int64, check func() error) (err error) {
+	if err := check(); err != nil {
+		return err
+	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err

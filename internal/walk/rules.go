@@ -15,6 +15,7 @@ type Rules struct {
 
 // A list is one file of patterns. They are matched against lead + path[skip:].
 type list struct {
+	text     string
 	patterns []pattern
 	lead     string // the way from the file's folder down to the walked folder
 	skip     int    // the length of the way from the walked folder down to the file's
@@ -45,7 +46,7 @@ func Above(top, dir string) Rules {
 		prefix += name + "/"
 	}
 	for i, l := range r.lists {
-		r.lists[i] = list{patterns: l.patterns, lead: prefix[l.skip:]}
+		r.lists[i] = list{text: l.text, patterns: l.patterns, lead: prefix[l.skip:]}
 	}
 	return r
 }
@@ -73,7 +74,7 @@ func (r Rules) with(file, prefix string) Rules {
 		text = strings.ToLower(text)
 	}
 	if patterns := parsePatterns(text); patterns != nil {
-		r.lists = append(slices.Clip(r.lists), list{patterns: patterns, skip: len(prefix)})
+		r.lists = append(slices.Clip(r.lists), list{text: text, patterns: patterns, skip: len(prefix)})
 	}
 	return r
 }
@@ -98,6 +99,6 @@ func (r Rules) Ignores(path string, isDir bool) bool {
 // Equal reports whether two sets of rules are the same.
 func (r Rules) Equal(s Rules) bool {
 	return r.foldCase == s.foldCase && slices.EqualFunc(r.lists, s.lists, func(a, b list) bool {
-		return a.lead == b.lead && a.skip == b.skip && slices.Equal(a.patterns, b.patterns)
+		return a.lead == b.lead && a.skip == b.skip && a.text == b.text
 	})
 }

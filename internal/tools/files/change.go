@@ -121,26 +121,31 @@ func (t target) plan(c charset, revise func(target, document) (revision, error))
 	return data, result, nil
 }
 
-// commit writes data, unless the file has changed while the call waited for approval.
+// commit writes data, unless the file has changed since the call was prepared.
 func (t target) commit(data []byte) error {
-	name := t.env.Show(t.path)
-	if t.env.Resolve(t.path) != t.path {
-		return fmt.Errorf("%s has just become a link, so nothing was written. Read it again", name)
+	err := t.unchanged()
+	if err == nil && (!t.exists || !bytes.Equal(data, t.data)) {
+		if err = os.MkdirAll(filepath.Dir(t.path), 0o777); err == nil {
+			err = atomicfile.WriteIf(t.path, data, 0o666, t.unchanged)
+		}
 	}
-	now, err := load(t.env, t.path)
 	switch {
+	case errors.Is(err, errChanged):
+		return fmt.Errorf("%s %w, so nothing was written. Read it again", t.env.Show(t.path), err)
 	case err != nil:
-		return err
-	case now.exists != t.exists || !bytes.Equal(now.data, t.data):
-		return fmt.Errorf("%s has just been changed by someone else, so nothing was written. Read it again", name)
-	case t.exists && bytes.Equal(data, t.data):
-		return nil
+		return fmt.Errorf("%s was not written (%w). Remove the cause, or tell the user", t.env.Show(t.path), err)
 	}
-	if err = os.MkdirAll(filepath.Dir(t.path), 0o777); err == nil {
-		err = atomicfile.Write(t.path, data, 0o666)
+	return nil
+}
+
+var errChanged = errors.New("has just been changed by someone else")
+
+func (t target) unchanged() error {
+	if t.env.Resolve(t.path) != t.path {
+		return errChanged
 	}
-	if err != nil {
-		return fmt.Errorf("%s was not written (%w). Remove the cause, or tell the user", name, err)
+	if now, err := load(t.env, t.path); err != nil || now.exists != t.exists || !bytes.Equal(now.data, t.data) {
+		return errChanged
 	}
 	return nil
 }
