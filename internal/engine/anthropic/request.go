@@ -1,0 +1,120 @@
+// Package anthropic speaks Anthropic's Messages protocol.
+package anthropic
+
+import (
+	"encoding/json"
+	"strings"
+
+	"hearth/internal/engine/wire"
+	"hearth/internal/llm"
+)
+
+type message struct {
+	Role    llm.Role `json:"role"`
+	Content []block  `json:"content"`
+}
+
+type block struct {
+	Type      string             `json:"type"`
+	Text      string             `json:"text,omitempty"`
+	Thinking  *string            `json:"thinking,omitempty"`
+	Signature string             `json:"signature,omitempty"`
+	Data      string             `json:"data,omitempty"`
+	ID        string             `json:"id,omitempty"`
+	Name      string             `json:"name,omitempty"`
+	Input     json.RawMessage    `json:"input,omitempty"`
+	ToolUseID string             `json:"tool_use_id,omitempty"`
+	Content   any                `json:"content,omitempty"`
+	IsError   bool               `json:"is_error,omitempty"`
+	Source    *source            `json:"source,omitempty"`
+	Mark      *wire.CacheControl `json:"cache_control,omitempty"`
+}
+
+type source struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+type tool struct {
+	Name        string             `json:"name"`
+	Description string             `json:"description"`
+	Schema      json.RawMessage    `json:"input_schema"`
+	Mark        *wire.CacheControl `json:"cache_control,omitempty"`
+}
+
+// redacted starts the Opaque of a redacted_thinking block. That of a thinking block is its signature.
+const redacted = "redacted:"
+
+func encode(x *wire.Exchange) (b wire.Body) {
+	r := x.Request
+	b.Set("model", x.ID)
+	b.Set("stream", x.Streaming())
+	if r.KeepAlive {
+		b.Set("max_tokens", 0)
+	} else {
+		b.Set("max_tokens", r.MaxTokens)
+	}
+	b.Merge(x.Reasoning())
+	if len(r.Tools) > 0 {
+		tools := make([]tool, len(r.Tools))
+		for i, t := range r.Tools {
+			tools[i] = tool{Name: t.Name, Description: t.Description, Schema: t.Schema}
+		}
+		if r.System == "" {
+			tools[len(tools)-1].Mark = x.Mark()
+		}
+		b.Set("tools", tools)
+	}
+	if r.System != "" {
+		b.Set("system", []block{{Type: "text", Text: r.System, Mark: x.Mark()}})
+	}
+	messages := make([]message, len(r.Messages))
+	marked := x.Marked()
+	for i, m := range r.Messages {
+		var blocks []block
+		for _, p := range m.Parts {
+			if p.Reasoning == nil || p.Opaque != "" { // unsigned thinking is refused
+				blocks = append(blocks, encodePart(p))
+			}
+		}
+		if marked[i] {
+			blocks[len(blocks)-1].Mark = x.Mark()
+		}
+		messages[i] = message{m.Role, blocks}
+	}
+	b.Set("messages", messages)
+	return b
+}
+
+func encodePart(p llm.Part) block {
+	switch {
+	case p.Reasoning != nil:
+		if data, ok := strings.CutPrefix(p.Opaque, redacted); ok {
+			return block{Type: "redacted_thinking", Data: data}
+		}
+		return block{Type: "thinking", Thinking: &p.Reasoning.Text, Signature: p.Opaque}
+	case p.Call != nil:
+		return block{Type: "tool_use", ID: p.Call.ID, Name: p.Call.Name, Input: json.RawMessage(p.Call.Args)}
+	case p.Result != nil:
+		return block{Type: "tool_result", ToolUseID: p.Result.CallID, Content: resultContent(p.Result), IsError: p.Result.IsError}
+	case p.Image != nil:
+		return encodeImage(*p.Image)
+	}
+	return block{Type: "text", Text: p.Text}
+}
+
+func resultContent(r *llm.ToolResult) any {
+	if len(r.Images) == 0 {
+		return r.Text
+	}
+	blocks := []block{{Type: "text", Text: r.Text}}
+	for _, image := range r.Images {
+		blocks = append(blocks, encodeImage(image))
+	}
+	return blocks
+}
+
+func encodeImage(image llm.Image) block {
+	return block{Type: "image", Source: &source{"base64", image.MediaType, image.Data}}
+}

@@ -1,0 +1,151 @@
+// Package chat speaks OpenAI's Chat Completions protocol, in the dialects of those who have adopted it.
+package chat
+
+import (
+	"encoding/json"
+	"strings"
+
+	"hearth/internal/engine/wire"
+	"hearth/internal/llm"
+)
+
+type message struct {
+	Role       string `json:"role"`
+	ToolCallID string `json:"tool_call_id,omitempty"`
+	opaque
+	Calls   []call `json:"tool_calls,omitempty"`
+	Content any    `json:"content"`
+}
+
+// opaque is the fields that go back as they came. As a Part.Opaque, its two texts are left empty,
+// and only show which field the reasoning belongs in.
+type opaque struct {
+	ReasoningContent *string         `json:"reasoning_content,omitempty"`
+	Reasoning        *string         `json:"reasoning,omitempty"`
+	Details          json.RawMessage `json:"reasoning_details,omitempty"`
+	Extra            json.RawMessage `json:"extra_content,omitempty"`
+}
+
+type call struct {
+	ID       string `json:"id"`
+	Type     string `json:"type"`
+	Function struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	} `json:"function"`
+	Extra json.RawMessage `json:"extra_content,omitempty"`
+}
+
+type part struct {
+	Type  string             `json:"type"`
+	Text  string             `json:"text,omitempty"`
+	Image map[string]string  `json:"image_url,omitempty"`
+	Mark  *wire.CacheControl `json:"cache_control,omitempty"`
+}
+
+// unsigned is what Gemini takes in place of a signature, on a call that it did not make.
+const unsigned = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
+
+func encode(x *wire.Exchange) (b wire.Body) {
+	r := x.Request
+	b.Set("model", x.ID)
+	b.Set("stream", x.Streaming())
+	if x.Streaming() {
+		b.Merge(`{"stream_options":{"include_usage":true}}`)
+	}
+	if r.MaxTokens > 0 {
+		b.Set("max_tokens", r.MaxTokens)
+	}
+	b.Merge(x.Reasoning())
+	b.SetCacheKey(x)
+	b.SetFunctions(r.Tools)
+	var messages []message
+	if r.System != "" {
+		messages = append(messages, message{Role: "system", Content: content(x, []part{{Type: "text", Text: r.System, Mark: x.Mark()}})})
+	}
+	marked := x.Marked()
+	for i, m := range r.Messages {
+		if m.Role == llm.Assistant {
+			messages = append(messages, encodeAssistant(x, m))
+			continue
+		}
+		turn := encodeUser(x, m)
+		if marked[i] {
+			parts := turn[len(turn)-1].Content.([]part)
+			parts[len(parts)-1].Mark = x.Mark()
+		}
+		messages = append(messages, turn...)
+	}
+	b.Set("messages", messages)
+	return b
+}
+
+// encodeUser gives a message for each result, then one for the rest. That one also takes the
+// results' images, which a tool message cannot hold.
+func encodeUser(x *wire.Exchange, m llm.Message) (turn []message) {
+	var rest []part
+	addImage := func(image llm.Image) {
+		rest = append(rest, part{Type: "image_url", Image: map[string]string{"url": wire.DataURL(image)}})
+	}
+	for _, p := range m.Parts {
+		switch {
+		case p.Result != nil:
+			turn = append(turn, message{Role: "tool", ToolCallID: p.Result.CallID, Content: content(x, []part{{Type: "text", Text: p.Result.Text}})})
+			for _, image := range p.Result.Images {
+				addImage(image)
+			}
+		case p.Image != nil:
+			addImage(*p.Image)
+		default:
+			rest = append(rest, part{Type: "text", Text: p.Text})
+		}
+	}
+	if rest != nil {
+		turn = append(turn, message{Role: "user", Content: content(x, rest)})
+	}
+	return turn
+}
+
+// content is a string, which every server takes, unless there are images or may be marks.
+func content(x *wire.Exchange, parts []part) any {
+	var texts []string
+	for _, p := range parts {
+		if p.Image != nil || x.Dialect.Marks {
+			return parts
+		}
+		texts = append(texts, p.Text)
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+func encodeAssistant(x *wire.Exchange, m llm.Message) message {
+	out := message{Role: "assistant"}
+	if text := m.Text(); text != "" {
+		out.Content = text
+	}
+	for _, p := range m.Parts {
+		var o opaque
+		_ = json.Unmarshal([]byte(p.Opaque), &o) // most parts have none
+		switch {
+		case p.Call != nil:
+			c := call{ID: p.Call.ID, Type: "function", Extra: o.Extra}
+			c.Function.Name, c.Function.Arguments = p.Call.Name, p.Call.Args
+			if c.Extra == nil && out.Calls == nil && x.Dialect.Demands == "thought_signature" {
+				c.Extra = json.RawMessage(unsigned)
+			}
+			out.Calls = append(out.Calls, c)
+		case p.Reasoning != nil && p.Opaque != "":
+			if o.ReasoningContent != nil {
+				o.ReasoningContent = &p.Reasoning.Text
+			}
+			if o.Reasoning != nil {
+				o.Reasoning = &p.Reasoning.Text
+			}
+			out.opaque = o
+		}
+	}
+	if out.ReasoningContent == nil && x.Dialect.Demands == "reasoning_content" {
+		out.ReasoningContent = new("")
+	}
+	return out
+}

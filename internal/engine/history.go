@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"hearth/internal/llm"
+)
+
+// Stand-ins for what a model cannot be sent.
+const (
+	noImage  = "[An image is omitted: this model cannot see images.]"
+	noOutput = "(no output)"
+	noText   = "(empty)"
+)
+
+// adaptHistory returns messages that the model's provider accepts, whichever models wrote them.
+// What a message becomes depends only on those before it, so a longer history keeps its prefix.
+func adaptHistory(history []llm.Message, to llm.Model) []llm.Message {
+	a := adapter{Model: to, ids: callIDs{}, renamed: map[string][]string{}}
+	var out []llm.Message
+	for _, m := range history {
+		own := m.Origin == to.Origin
+		if m.Role == llm.Assistant && (len(out) == 0 || out[len(out)-1].Role != m.Role) {
+			clear(a.renamed)
+		}
+		parts := make([]llm.Part, 0, len(m.Parts))
+		for _, p := range m.Parts {
+			if p, keep := a.part(p, own); keep {
+				parts = append(parts, p)
+			}
+		}
+		for len(parts) > 0 && parts[len(parts)-1].Reasoning != nil { // reasoning that led nowhere is refused
+			parts = parts[:len(parts)-1]
+		}
+		if len(parts) == 0 {
+			parts = append(parts, llm.Part{Text: noText})
+		}
+		if last := len(out) - 1; last >= 0 && out[last].Role == m.Role {
+			out[last].Parts = append(out[last].Parts, parts...)
+		} else {
+			out = append(out, llm.Message{Role: m.Role, Origin: m.Origin, Parts: parts})
+		}
+	}
+	return out
+}
+
+type adapter struct {
+	llm.Model
+	ids callIDs
+	// renamed holds the ids sent for the latest calls, in order, by the id that each was made with.
+	renamed map[string][]string
+}
+
+func (a *adapter) part(p llm.Part, own bool) (_ llm.Part, keep bool) {
+	if !own {
+		p.Opaque = ""
+	}
+	switch {
+	case p.Reasoning != nil:
+		p.Reasoning = &llm.Reasoning{Text: validText(p.Reasoning.Text)}
+		return p, own
+	case p.Call != nil:
+		p.Call = a.call(*p.Call, own)
+	case p.Result != nil:
+		p.Result = a.result(*p.Result)
+	case p.Image != nil && !a.Vision:
+		p = llm.Part{Text: noImage}
+	case p.Image == nil:
+		p.Text = validText(p.Text)
+		return p, !blank(p.Text)
+	}
+	return p, true
+}
+
+func (a *adapter) call(c llm.ToolCall, own bool) *llm.ToolCall {
+	const longestID, longestName = 40, 64
+	portable := len(c.ID) <= longestID && c.ID == identifier(c.ID)
+	id := a.ids.claim(c.ID, own || portable)
+	a.renamed[c.ID] = append(a.renamed[c.ID], id)
+	args := validText(strings.TrimSpace(c.Args))
+	if !strings.HasPrefix(args, "{") || !json.Valid([]byte(args)) {
+		args = "{}" // its result says what was wrong
+	}
+	return &llm.ToolCall{ID: id, Name: fmt.Sprintf("%.*s", longestName, cmp.Or(identifier(c.Name), "unnamed")), Args: args}
+}
+
+func (a *adapter) result(r llm.ToolResult) *llm.ToolResult {
+	if ids := a.renamed[r.CallID]; len(ids) > 0 {
+		a.renamed[r.CallID], r.CallID = ids[1:], ids[0]
+	}
+	if !a.Vision {
+		r.Text, r.Images = r.Text+strings.Repeat("\n"+noImage, len(r.Images)), nil
+	}
+	if r.Text = validText(r.Text); blank(r.Text) {
+		r.Text = noOutput
+	}
+	return &r
+}
+
+// callIDs are the ids in use in one conversation.
+type callIDs map[string]bool
+
+// claim returns id if it is usable and free, or else one that is.
+func (used callIDs) claim(id string, usable bool) string {
+	for !usable || id == "" || used[id] {
+		// Nine letters and digits, because Mistral's templates take nothing else.
+		id, usable = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, id, len(used))))[:9], true
+	}
+	used[id] = true
+	return id
+}
+
+// tidyReply drops a reply's empty parts, and gives each call an id that no other in the conversation has.
+func tidyReply(reply *llm.Message, history []llm.Message) {
+	reply.Parts = slices.DeleteFunc(reply.Parts, func(p llm.Part) bool {
+		if p.Reasoning != nil {
+			return p.Reasoning.Text == "" && p.Opaque == ""
+		}
+		return p.Call == nil && blank(p.Text)
+	})
+	used := callIDs{}
+	for _, m := range history {
+		for _, c := range m.Calls() {
+			used[c.ID] = true
+		}
+	}
+	for _, p := range reply.Parts {
+		if p.Call != nil {
+			p.Call.ID = used.claim(p.Call.ID, true)
+		}
+	}
+}
+
+func identifier(s string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '-' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' {
+			return c
+		}
+		return '_'
+	}, s)
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// validText replaces bad bytes as the log does, so that a resumed session sends the same request.
+func validText(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return string([]rune(s))
+}

@@ -1,0 +1,133 @@
+// Package responses speaks OpenAI's Responses protocol, without storing anything on the server.
+package responses
+
+import (
+	"encoding/json"
+
+	"hearth/internal/engine/wire"
+	"hearth/internal/llm"
+)
+
+type item struct {
+	Type string `json:"type"`
+	opaque
+	Role      string `json:"role,omitempty"`
+	CallID    string `json:"call_id,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Arguments string `json:"arguments,omitempty"`
+	Output    []part `json:"output,omitempty"`
+	Content   []part `json:"content,omitempty"`
+}
+
+// opaque is the Part.Opaque of a text or a call. That of reasoning is its whole item.
+type opaque struct {
+	ID    string `json:"id,omitempty"`
+	Phase string `json:"phase,omitempty"`
+}
+
+type part struct {
+	Type  string          `json:"type"`
+	Text  string          `json:"text,omitempty"`
+	Image string          `json:"image_url,omitempty"`
+	Mark  json.RawMessage `json:"prompt_cache_breakpoint,omitempty"`
+}
+
+type tool struct {
+	Type string `json:"type"`
+	wire.Function
+	Strict bool `json:"strict"` // the default would make every argument required
+}
+
+const (
+	breakpoint  = `{"mode":"explicit"}`
+	leastOutput = 16
+)
+
+func encode(x *wire.Exchange) (b wire.Body) {
+	r := x.Request
+	b.Set("model", x.ID)
+	b.Set("stream", x.Streaming())
+	b.Set("store", false)
+	if r.MaxTokens > 0 && !r.KeepAlive {
+		b.Set("max_output_tokens", max(r.MaxTokens, leastOutput))
+	}
+	b.Merge(x.Reasoning())
+	b.SetCacheKey(x)
+	if r.KeepAlive {
+		b.Merge(`{"prompt_cache_options":{"mode":"explicit","prewarm":true}}`)
+	} else if x.Dialect.Marks {
+		b.Merge(`{"prompt_cache_options":{"mode":"explicit"}}`)
+	}
+	if len(r.Tools) > 0 {
+		tools := make([]tool, len(r.Tools))
+		for i, t := range r.Tools {
+			tools[i] = tool{Type: "function", Function: wire.Function{Name: t.Name, Description: t.Description, Parameters: t.Schema}}
+		}
+		b.Set("tools", tools)
+	}
+	var input []any
+	if r.System != "" { // not as instructions, which cannot be marked
+		input = append(input, encodeInput("developer", []llm.Part{{Text: r.System}}, x.Dialect.Marks)...)
+	}
+	marked := x.Marked()
+	for i, m := range r.Messages {
+		if m.Role == llm.Assistant {
+			input = append(input, encodeOutput(m.Parts)...)
+		} else {
+			input = append(input, encodeInput("user", m.Parts, marked[i])...)
+		}
+	}
+	b.Set("input", input)
+	return b
+}
+
+// encodeInput gives an item for each result, then one for the rest.
+func encodeInput(role string, parts []llm.Part, marked bool) (items []any) {
+	var last, rest []part
+	for _, p := range parts {
+		switch {
+		case p.Result != nil:
+			last = []part{{Type: "input_text", Text: p.Result.Text}}
+			for _, image := range p.Result.Images {
+				last = append(last, encodeImage(image))
+			}
+			items = append(items, item{Type: "function_call_output", CallID: p.Result.CallID, Output: last})
+		case p.Image != nil:
+			rest = append(rest, encodeImage(*p.Image))
+		default:
+			rest = append(rest, part{Type: "input_text", Text: p.Text})
+		}
+	}
+	if rest != nil {
+		items, last = append(items, item{Type: "message", Role: role, Content: rest}), rest
+	}
+	if marked {
+		last[len(last)-1].Mark = json.RawMessage(breakpoint)
+	}
+	return items
+}
+
+func encodeImage(image llm.Image) part { return part{Type: "input_image", Image: wire.DataURL(image)} }
+
+func encodeOutput(parts []llm.Part) (items []any) {
+	reasoned := false
+	for _, p := range parts {
+		if p.Reasoning != nil {
+			if json.Valid([]byte(p.Opaque)) {
+				items, reasoned = append(items, json.RawMessage(p.Opaque)), true
+			}
+			continue
+		}
+		var o opaque
+		_ = json.Unmarshal([]byte(p.Opaque), &o) // other models' parts have none
+		if !reasoned {
+			o.ID = "" // an id is refused without the reasoning that led to its item
+		}
+		if p.Call != nil {
+			items = append(items, item{Type: "function_call", opaque: o, CallID: p.Call.ID, Name: p.Call.Name, Arguments: p.Call.Args})
+		} else {
+			items = append(items, item{Type: "message", opaque: o, Role: "assistant", Content: []part{{Type: "output_text", Text: p.Text}}})
+		}
+	}
+	return items
+}

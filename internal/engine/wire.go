@@ -1,0 +1,184 @@
+// Package engine builds an llm.Engine from its settings. The packages under it each speak one protocol.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"hearth/internal/config"
+	"hearth/internal/engine/anthropic"
+	"hearth/internal/engine/chat"
+	"hearth/internal/engine/ollama"
+	"hearth/internal/engine/responses"
+	"hearth/internal/engine/wire"
+	"hearth/internal/llm"
+)
+
+// anthropicMaxTokens is sent when a request sets no limit, because that protocol requires one.
+const anthropicMaxTokens = 16000
+
+// New returns the engine that e describes. It makes one attempt at each request, and is safe for
+// concurrent use. Connections are opened with dial, unless that is nil.
+func New(e config.Engine, dial func(ctx context.Context, network, addr string) (net.Conn, error)) (llm.Engine, error) {
+	protocol := map[string]wire.Protocol{
+		config.WireAnthropic: anthropic.Send, config.WireChat: chat.Send,
+		config.WireResponses: responses.Send, config.WireOllama: ollama.Send,
+	}[e.Dialect.Wire]
+	if protocol == nil {
+		return nil, fmt.Errorf("engine %s: unknown protocol %q", e.Name, e.Dialect.Wire)
+	}
+	e.BaseURL, e.Key = strings.TrimRight(e.BaseURL, "/"), strings.TrimSpace(e.Key)
+	if u, err := url.Parse(e.BaseURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("engine %s: base_url must start with http:// or https:// and name a host", e.Name)
+	}
+	if strings.ContainsFunc(e.Key, unicode.IsControl) {
+		return nil, fmt.Errorf("engine %s: the key holds a line break or another control character", e.Name)
+	}
+	transport, err := newTransport(e, dial)
+	if err != nil {
+		return nil, err
+	}
+	c := &client{Engine: e, protocol: protocol, transport: transport}
+	if e.Concurrency > 0 {
+		c.slots = make(chan struct{}, e.Concurrency)
+	}
+	return llm.EngineFunc(c.stream), nil
+}
+
+type client struct {
+	config.Engine
+	protocol  wire.Protocol
+	transport http.RoundTripper
+	slots     chan struct{} // nil when there is no limit
+}
+
+func (c *client) stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk, error] {
+	return func(yield func(llm.Chunk, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		wanted := true
+		response, err := c.attempt(ctx, r, func(chunk llm.Chunk) {
+			if wanted = wanted && yield(chunk, nil); !wanted {
+				cancel()
+			}
+		})
+		if wanted {
+			yield(llm.Chunk{Response: response}, err)
+		}
+	}
+}
+
+func (c *client) attempt(ctx context.Context, r llm.Request, emit func(llm.Chunk)) (*llm.Response, error) {
+	adapted, err := c.adapt(r)
+	if err != nil {
+		return nil, err
+	}
+	if c.slots != nil {
+		select {
+		case c.slots <- struct{}{}:
+			defer func() { <-c.slots }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	watched, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	dog := &watchdog{Engine: c.Engine, next: c.transport, cancel: cancel}
+	x := &wire.Exchange{Engine: c.Engine, Request: adapted, Client: &http.Client{Transport: dog, CheckRedirect: sameServer}}
+	shown := 0 // tokens
+	x.Emit = func(chunk llm.Chunk) {
+		if chunk.Usage == nil {
+			dog.sawToken()
+		}
+		if chunk != (llm.Chunk{}) {
+			shown += llm.Tokens(chunk.Text) + llm.Tokens(chunk.Reasoning)
+			emit(chunk)
+		}
+	}
+	if err := c.protocol(watched, x); err != nil && !errors.Is(err, wire.ErrDone) {
+		if dog.writing {
+			x.SetUsage(brokenUsage(x, shown))
+		}
+		return nil, cmp.Or(ctx.Err(), context.Cause(watched), connectionFailure(err))
+	}
+	response := &x.Response
+	response.Message.Role, response.Message.Origin = llm.Assistant, c.Origin
+	tidyReply(&response.Message, r.Messages)
+	if u := completeUsage(x); u != response.Usage {
+		x.SetUsage(u)
+	}
+	return response, nil
+}
+
+// adapt makes a request one that the model can be sent.
+func (c *client) adapt(r llm.Request) (llm.Request, error) {
+	if r.KeepAlive && !c.Cache.KeepAlive {
+		return r, &llm.Error{Kind: llm.BadRequest, Message: c.ID + " cannot keep its cache alive"}
+	}
+	for _, t := range r.Tools {
+		if !json.Valid(t.Schema) {
+			return r, &llm.Error{Kind: llm.BadRequest, Message: "the schema of the tool " + t.Name + " is not JSON"}
+		}
+	}
+	if c.Dialect.Wire == config.WireAnthropic {
+		r.MaxTokens = cmp.Or(r.MaxTokens, anthropicMaxTokens)
+	}
+	if c.MaxOutput > 0 {
+		r.MaxTokens = min(r.MaxTokens, c.MaxOutput)
+	}
+	r.System, r.Messages = validText(r.System), adaptHistory(r.Messages, c.Model)
+	return r, nil
+}
+
+// completeUsage estimates what the server did not count, so that a request is never taken for free.
+func completeUsage(x *wire.Exchange) llm.Usage {
+	u := x.Response.Usage
+	if u.Context() == 0 {
+		u.Input = x.Request.Tokens()
+	}
+	if u.Output == 0 {
+		u.Output = llm.Request{Messages: []llm.Message{x.Response.Message}}.Tokens()
+	}
+	return u
+}
+
+// brokenUsage estimates the bill for an answer that broke off, since most protocols count only at
+// the end. If this model wrote the last reply, what came before that is taken to be cached.
+func brokenUsage(x *wire.Exchange, shown int) llm.Usage {
+	u := x.Response.Usage
+	if u.Output <= 1 { // Anthropic starts its count at one
+		u.Output = max(u.Output, shown)
+	}
+	if r := x.Request; u.Context() == 0 {
+		u.Input = r.Tokens()
+		if last := len(r.Messages) - 2; last > 0 && r.Messages[last].Origin == x.Origin && x.Cache.TTL > 0 {
+			r.Messages = r.Messages[:last]
+			u.CacheRead = r.Tokens()
+			u.Input -= u.CacheRead
+		}
+	}
+	return u
+}
+
+func connectionFailure(err error) error {
+	if e, ok := errors.AsType[*llm.Error](err); ok {
+		return new(*e)
+	}
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		err = e.Err // the URL may hold a secret
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return &llm.Error{Kind: llm.BadRequest, Message: err.Error()}
+	}
+	return &llm.Error{Kind: llm.Network, Message: err.Error()}
+}

@@ -1,0 +1,151 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hearth/internal/llm"
+)
+
+// A Body is a JSON object whose fields keep the order in which they were set. With the history
+// set last, one request's bytes begin those of the next.
+type Body struct{ fields []byte }
+
+// Set adds a field.
+func (b *Body) Set(key string, value any) {
+	b.fields = append(append(b.fields, `,"`+key+`":`...), JSON(value)...)
+}
+
+// Merge adds the fields of a JSON object, if it is not "".
+func (b *Body) Merge(object string) {
+	if len(object) > len("{}") {
+		b.fields = append(append(b.fields, ','), object[1:len(object)-1]...)
+	}
+}
+
+// Bytes closes the object.
+func (b Body) Bytes() []byte {
+	b.fields[0] = '{'
+	return append(b.fields, '}')
+}
+
+// JSON encodes a value whose raw messages are known to be valid.
+func JSON(value any) []byte {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+// DataURL spells an image as the OpenAI protocols take it.
+func DataURL(image llm.Image) string {
+	return "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
+}
+
+// A Function describes a tool in every protocol but Anthropic's.
+type Function struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// SetFunctions adds the tools as chat and Ollama take them.
+func (b *Body) SetFunctions(specs []llm.ToolSpec) {
+	type tool struct {
+		Type     string   `json:"type"`
+		Function Function `json:"function"`
+	}
+	var tools []tool
+	for _, t := range specs {
+		tools = append(tools, tool{"function", Function{t.Name, t.Description, t.Schema}})
+	}
+	if tools != nil {
+		b.Set("tools", tools)
+	}
+}
+
+// CacheControl is a mark on Anthropic's wire, and on chat where a provider has borrowed it.
+type CacheControl struct {
+	Type string `json:"type"`
+	TTL  string `json:"ttl,omitempty"`
+}
+
+// Mark returns the request's mark, or nil where there are none. All of its marks have one
+// lifetime, because a longer may not follow a shorter.
+func (x *Exchange) Mark() *CacheControl {
+	switch {
+	case !x.Dialect.Marks:
+		return nil
+	case x.Request.Cache == llm.CacheWriteLong && x.Cache.LongTTL > 0:
+		return &CacheControl{Type: "ephemeral", TTL: "1h"}
+	}
+	return &CacheControl{Type: "ephemeral"}
+}
+
+// Marked lists the messages that end with a cache mark: where the last request to this model
+// ended, where the last to any model did, and the new end. The first two differ after a switch.
+func (x *Exchange) Marked() map[int]bool {
+	r, marked := x.Request, map[int]bool{}
+	if !x.Dialect.Marks {
+		return nil
+	}
+	for i, m := range slices.Backward(r.Messages) {
+		if m.Role != llm.Assistant {
+			continue
+		}
+		own := m.Origin == x.Origin
+		if own || len(marked) == 0 {
+			marked[i-1] = true // a user's, since roles alternate
+		}
+		if own {
+			break
+		}
+	}
+	if end := len(r.Messages) - 1; r.Cache != llm.CacheRead || r.KeepAlive {
+		marked[end] = true
+	}
+	return marked
+}
+
+// SetCacheKey adds the key for providers that route by one.
+func (b *Body) SetCacheKey(x *Exchange) {
+	if x.Dialect.CacheKey != "" && x.Request.CacheKey != "" {
+		b.Set(x.Dialect.CacheKey, x.Request.CacheKey)
+	}
+}
+
+// Reasoning returns the JSON object that sets the request's effort, or "".
+func (x *Exchange) Reasoning() string {
+	const leastBudget = 1024
+	d, r := x.Dialect, x.Request
+	level := slices.Index(llm.Efforts, r.Effort)
+	if level < 0 {
+		level = slices.Index(llm.Efforts, "medium")
+	}
+	// A budget follows MaxTokens only where it must, because changing it loses the cache.
+	budget := leastBudget << (level + level/2)
+	if budget > r.MaxTokens*3/4 {
+		budget = r.MaxTokens / 2
+	}
+	if level == 0 && d.NoReasoning != "" || budget < leastBudget && strings.Contains(d.Reasoning, "$budget") {
+		return d.NoReasoning
+	}
+	return strings.NewReplacer("$effort", nearest(d.Efforts, level), "$budget", strconv.Itoa(budget)).Replace(d.Reasoning)
+}
+
+// nearest is the least effort that reaches the level, or else the greatest.
+func nearest(efforts []string, level int) (effort string) {
+	for _, effort = range efforts {
+		if slices.Index(llm.Efforts, effort) >= level {
+			break
+		}
+	}
+	return effort
+}

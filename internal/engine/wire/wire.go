@@ -1,0 +1,155 @@
+// Package wire holds what the protocol packages share: one attempt at a request, the pieces that
+// bodies are built from, and the meaning of errors.
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/ssestream"
+	"github.com/tidwall/gjson"
+
+	"hearth/internal/config"
+	"hearth/internal/llm"
+)
+
+// A Protocol makes an attempt. It sends x.Request, passes what arrives to x.Emit, and leaves the
+// answer in x.Response.
+type Protocol func(ctx context.Context, x *Exchange) error
+
+// An Exchange is one attempt at one request.
+type Exchange struct {
+	config.Engine
+	// Request has been adapted to the engine, so all of its history can be sent as it is.
+	Request llm.Request
+	Client  *http.Client
+	// Emit reports progress. An empty chunk says only that the model is writing.
+	Emit     func(llm.Chunk)
+	Response llm.Response
+}
+
+// Streaming reports whether the answer is asked for in pieces.
+func (x *Exchange) Streaming() bool { return x.Stream && !x.Request.KeepAlive }
+
+// SetUsage records and reports the running total.
+func (x *Exchange) SetUsage(u llm.Usage) {
+	x.Response.Usage = u
+	x.Emit(llm.Chunk{Usage: &u})
+}
+
+// SetTotals records usage from a provider whose count of input includes the cached tokens.
+func (x *Exchange) SetTotals(input, read, written, output int64) {
+	u := llm.Usage{Input: int(max(input-read-written, 0)), CacheRead: int(max(read, 0)), CacheWrite: int(max(written, 0)), Output: int(max(output, 0))}
+	if mark := x.Mark(); mark != nil && mark.TTL != "" {
+		u.CacheWrite, u.CacheWriteLong = 0, u.CacheWrite
+	}
+	x.SetUsage(u)
+}
+
+// Add appends a finished part to the answer.
+func (x *Exchange) Add(p llm.Part) {
+	x.Response.Message.Parts = append(x.Response.Message.Parts, p)
+}
+
+// Post sends a body to a path under the base URL, with the key as a bearer token, and reads the answer.
+func (x *Exchange) Post(ctx context.Context, path string, body Body, event, whole func(gjson.Result) error) error {
+	var res *http.Response
+	// Unlike NewClient, a bare client takes nothing from the environment and links in no services.
+	client := openai.Client{Options: []option.RequestOption{
+		option.WithBaseURL(x.BaseURL), option.WithAPIKey(x.Key), option.WithHTTPClient(x.Client), option.WithMaxRetries(0),
+	}}
+	err := client.Post(ctx, path, body.Bytes(), &res)
+	return x.Read(res, err, event, whole)
+}
+
+// ErrDone is returned by an event handler at the event that completes the answer.
+var ErrDone = errors.New("the answer is complete")
+
+// ErrCut is the failure of a stream that ends before its answer does.
+var ErrCut = &llm.Error{Kind: llm.Network, Message: "the answer ended before it was complete"}
+
+// Read passes an answer to event, piece by piece, or else to whole. Which it is depends on what
+// came, since some servers ignore the request to stream.
+func (x *Exchange) Read(res *http.Response, err error, event, whole func(gjson.Result) error) error {
+	if res == nil {
+		return err
+	}
+	defer res.Body.Close()
+	kind, _, _ := mime.ParseMediaType(res.Header.Get("Content-Type"))
+	switch {
+	case res.StatusCode >= http.StatusMultipleChoices:
+		body, _ := io.ReadAll(res.Body) // the status says enough if the body is lost
+		return x.failure(res.StatusCode, res.Header, body)
+	case err != nil:
+		return err
+	case kind == "text/html":
+		return &llm.Error{Kind: llm.BadRequest, Message: "the server answered with a web page; check base_url"}
+	case x.Dialect.Wire == config.WireOllama:
+		return x.readLines(res.Body, event)
+	case kind == "text/event-stream" || x.Streaming() && kind != "application/json":
+		return x.readEvents(res, event)
+	}
+	body, err := io.ReadAll(res.Body)
+	if err != nil {
+		return err
+	}
+	return finished(x.handle(body, whole))
+}
+
+func (x *Exchange) readEvents(res *http.Response, event func(gjson.Result) error) error {
+	events := ssestream.NewDecoder(res)
+	for events.Next() {
+		var err error
+		switch data := bytes.TrimSpace(events.Event().Data); {
+		case len(data) == 0:
+		case string(data) == "[DONE]":
+			err = event(gjson.Parse(`{"done":true}`))
+		default:
+			err = x.handle(data, event)
+		}
+		if err != nil {
+			return finished(err)
+		}
+	}
+	return cmp.Or(events.Err(), error(ErrCut))
+}
+
+func (x *Exchange) readLines(body io.Reader, event func(gjson.Result) error) error {
+	for lines := json.NewDecoder(body); ; {
+		var line json.RawMessage
+		if err := lines.Decode(&line); err != nil {
+			return ErrCut
+		}
+		if err := x.handle(line, event); err != nil {
+			return finished(err)
+		}
+	}
+}
+
+func finished(err error) error {
+	if errors.Is(err, ErrDone) {
+		return nil
+	}
+	return err
+}
+
+// handle passes on one JSON value, unless it reports an error.
+func (x *Exchange) handle(data []byte, to func(gjson.Result) error) error {
+	if !json.Valid(data) {
+		return &llm.Error{Kind: llm.Network, Message: fmt.Sprintf("the answer is not JSON: %.200q", data)}
+	}
+	v := gjson.ParseBytes(data)
+	if v.Get("error").String() != "" || v.Get("type").Str == "error" {
+		return x.Failure(v)
+	}
+	return to(v)
+}
