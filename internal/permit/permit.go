@@ -1,0 +1,194 @@
+// Package permit decides whether a tool call may run. It looks at the call's declared effects
+// and at the file system, changes nothing, and leaves the asking to its caller.
+package permit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hearth/internal/tool"
+)
+
+// A Mode is how much runs without a question.
+type Mode string
+
+// The modes. The zero Mode acts as Ask.
+const (
+	Plan Mode = "plan" // reading only
+	Ask  Mode = "ask"  // reading in the project, and what the rules allow
+	Auto Mode = "auto" // also edits in the project, and commands in the sandbox
+	Yolo Mode = "yolo" // all that no rule denies
+)
+
+// ParseMode reads a mode's name, in any case. No name is Ask.
+func ParseMode(name string) (Mode, error) {
+	switch mode := Mode(strings.ToLower(strings.TrimSpace(name))); mode {
+	case "":
+		return Ask, nil
+	case Plan, Ask, Auto, Yolo:
+		return mode, nil
+	}
+	return "", fmt.Errorf("there is no mode %q: use plan, ask, auto or yolo", name)
+}
+
+// A Verdict is the policy's answer.
+type Verdict int
+
+// The verdicts, from mild to strict.
+const (
+	Allow Verdict = iota
+	AskUser
+	Deny
+)
+
+func (v Verdict) String() string { return [...]string{"allow", "ask", "deny"}[v] }
+
+// A Policy is the terms of one session. Dir and Root have their links resolved.
+type Policy struct {
+	Mode        Mode
+	Dir, Root   string
+	Extra       []string // further folders that count as the project
+	Readable    []string // folders that may be read, even below Protected ones: Hearth's outputs
+	Protected   []string // Hearth's own config and data
+	Allow, Deny []Rule
+	Sandbox     error // nil if one works, else why not
+}
+
+// A Decision is a verdict and what the policy learnt on the way to it.
+type Decision struct {
+	Verdict Verdict
+	Reason  string // for the user and the model; "" with Allow
+	// ReadOnly means that the call changes nothing, so it may run in parallel and needs no snapshot.
+	ReadOnly bool
+	Confined bool     // the command must run in the sandbox
+	Parts    []string // the simple commands, for display
+	// Always holds narrow rules that would let this call through. It is empty if none should.
+	Always  []string
+	Paths   []string // resolved paths that a command names: those that exist, and those it writes
+	Removes []string // resolved paths that a command plainly deletes or overwrites
+}
+
+// Decide judges one call.
+func (p Policy) Decide(toolName string, effects []tool.Effect) Decision {
+	j := judge{Policy: p.resolved(), toolName: strings.ToLower(toolName)}
+	j.ReadOnly = true
+	if rule, ok := find(p.Deny, func(r Rule) bool { return r.pattern == "" && r.tool == j.toolName }); ok {
+		j.denyBy(rule, "the "+toolName+" tool")
+	}
+	if p.Mode == Auto && p.Sandbox == nil {
+		j.Confined = has(effects, tool.Execute) && !has(effects, tool.Unconfine)
+	}
+	for _, e := range effects {
+		j.effect(e)
+	}
+	if j.Verdict != AskUser || j.everyTime {
+		j.Always = nil
+	}
+	for _, list := range []*[]string{&j.Parts, &j.Always, &j.Paths, &j.Removes} {
+		*list = unique(*list)
+	}
+	return j.Decision
+}
+
+// Hidden says why the content of the file at a resolved path must not be shown, or "".
+func (p Policy) Hidden(path string) string {
+	if rule, ok := p.denies(readRule, path); ok {
+		return fmt.Sprintf("the rule %s denies reading it", rule)
+	}
+	return ""
+}
+
+// A judge builds one Decision.
+type judge struct {
+	Policy
+	Decision
+	toolName  string
+	everyTime bool // some question must not be settled by a new rule
+}
+
+func (j *judge) effect(e tool.Effect) {
+	switch e.Action {
+	case tool.Read:
+		j.read(e.Target, false)
+	case tool.Search:
+		j.read(e.Target, true)
+	case tool.Write:
+		j.write(e.Target)
+	case tool.Execute:
+		j.execute(e.Target)
+	case tool.Unconfine:
+		if j.Mode == Auto && j.Sandbox == nil {
+			j.insist("The command would run outside the sandbox.")
+		}
+	case tool.Control:
+		j.ReadOnly = false
+	default:
+		j.changes("use " + j.toolName)
+		if !j.allowsAll(j.toolName) {
+			j.ask(fmt.Sprintf("Using %s needs approval.", j.toolName), j.toolName)
+		}
+	}
+}
+
+// changes records that the call does more than read.
+func (j *judge) changes(what string) {
+	j.ReadOnly = false
+	if j.Mode == Plan {
+		j.verdict(Deny, fmt.Sprintf("Plan mode only reads, so it cannot %s. Go on with read, grep, glob and plain "+
+			"read-only commands, then present the plan; the user can change the mode.", what))
+	}
+}
+
+func (j *judge) denyBy(rule Rule, what string) {
+	j.verdict(Deny, fmt.Sprintf("The user's rule %s denies %s. Do not try another way to it: go on without it, or tell the user.", rule, what))
+}
+
+// ask puts a question that the given rule would settle for good.
+func (j *judge) ask(reason, rule string) {
+	if _, err := ParseRule(rule); err != nil {
+		j.everyTime = true
+	}
+	j.Always = append(j.Always, rule)
+	if j.Mode != Yolo {
+		j.verdict(AskUser, reason)
+	}
+}
+
+// insist puts a question that comes up every time. Its reason outranks those of ask.
+func (j *judge) insist(reason string) {
+	if j.Mode != Yolo && j.Verdict != Deny && !j.everyTime {
+		j.Verdict, j.Reason, j.everyTime = AskUser, reason, true
+	}
+}
+
+func (j *judge) verdict(v Verdict, reason string) {
+	if v > j.Verdict {
+		j.Verdict, j.Reason = v, reason
+	}
+}
+
+func (p Policy) allowsAll(kind string) bool {
+	return slices.ContainsFunc(p.Allow, func(r Rule) bool { return r.kind() == kind && r.pattern == "" })
+}
+
+func has(effects []tool.Effect, action tool.Action) bool {
+	return slices.ContainsFunc(effects, func(e tool.Effect) bool { return e.Action == action })
+}
+
+func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
+	if i := slices.IndexFunc(rules, matches); i >= 0 {
+		return rules[i], true
+	}
+	return Rule{}, false
+}
+
+func unique(list []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(list, func(s string) bool {
+		defer func() { seen[s] = true }()
+		return seen[s]
+	})
+}
+
+func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -1,0 +1,114 @@
+package script
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Past these, the rest of a command line's globs and braces count as dynamic.
+const (
+	maxEntries = 100_000
+	maxFields  = 20_000
+)
+
+// Pipe stands for the file name that a process substitution yields.
+const Pipe = "/dev/fd/63"
+
+// words expands words as the shell would in dir.
+func (w *walker) words(dir string, words ...*syntax.Word) (args Args) {
+	for _, word := range words {
+		if fields, ok := w.expand(dir, word); ok {
+			args = append(args, fields...)
+		} else {
+			args = append(args, Word{Text: w.text(word), Dynamic: true})
+		}
+	}
+	return args
+}
+
+func (w *walker) joined(word *syntax.Word) Word {
+	args := w.words("", word)
+	return Word{Text: args.String(), Dynamic: args.Dynamic()}
+}
+
+// Dynamic reports whether any of the words is.
+func (a Args) Dynamic() bool { return slices.ContainsFunc(a, func(w Word) bool { return w.Dynamic }) }
+
+func (w *walker) expand(dir string, word *syntax.Word) (args Args, ok bool) {
+	if _, isPipe := word.Parts[0].(*syntax.ProcSubst); isPipe && len(word.Parts) == 1 {
+		return Args{{Text: Pipe}}, true
+	}
+	if !static(word.Parts) || w.fields > maxFields {
+		return nil, false
+	}
+	home, _ := os.UserHomeDir()
+	config := &expand.Config{
+		Env: expand.FuncEnviron(func(name string) string {
+			return map[string]string{"HOME": home, "PWD": dir, "?": "0"}[name]
+		}),
+		ReadDir2: func(folder string) ([]fs.DirEntry, error) {
+			if dir == "" || w.entries > maxEntries {
+				return nil, errTooComplex
+			}
+			entries, _ := os.ReadDir(folder)
+			w.entries += len(entries) + 1
+			return entries, nil
+		},
+	}
+	for field, err := range expand.FieldsSeq(config, word) {
+		if w.fields++; err != nil || w.fields > maxFields {
+			return nil, false
+		}
+		args = append(args, Word{Text: field})
+	}
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(w.text(word))
+	if bare := slices.ContainsFunc(word.Parts, hasWildcard); bare && (dir == "" || w.entries > maxEntries || globsParent(unquoted)) {
+		return nil, false
+	}
+	return args, true
+}
+
+func hasWildcard(part syntax.WordPart) bool {
+	lit, ok := part.(*syntax.Lit)
+	return ok && strings.ContainsAny(lit.Value, "*?[")
+}
+
+// globsParent reports a glob such as .* that older shells let match "..".
+func globsParent(pattern string) bool {
+	for _, name := range strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("/{,}", r) }) {
+		if matches, _ := path.Match(strings.ReplaceAll(name, "[!", "[^"), ".."); matches && name[0] == '.' && name != ".." {
+			return true
+		}
+	}
+	return false
+}
+
+// static reports whether the parts can be expanded without running anything.
+func static(parts []syntax.WordPart) bool {
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.SglQuoted:
+		case *syntax.Lit:
+			if strings.HasPrefix(p.Value, "~") && p.Value != "~" && !strings.HasPrefix(p.Value, "~/") {
+				return false
+			}
+		case *syntax.DblQuoted:
+			if !static(p.Parts) {
+				return false
+			}
+		case *syntax.ParamExp:
+			if p.Param == nil || p.Param.Value != "HOME" && p.Param.Value != "?" || p.Exp != nil || p.Repl != nil || p.Length || !plainParam(p) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
