@@ -1,0 +1,102 @@
+package shell
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"hearth/internal/tools/shell/digest"
+)
+
+// A capture holds the output that the model has not had yet. Past its limit it keeps the start and the end.
+type capture struct {
+	limit    int
+	switches bool // the output holds the marks of a plan
+
+	mu       sync.Mutex
+	kind     digest.Kind // of the start of head
+	progress func(string)
+	head     []byte
+	tail     []byte
+	dropped  int
+	received int
+}
+
+func (c *capture) add(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.received += len(text)
+	if c.progress != nil {
+		if shown := c.unmarked(text); shown != "" {
+			c.progress(shown)
+		}
+	}
+	tailSize := c.limit / 16
+	if len(c.tail) == 0 && len(c.head)+len(text) <= c.limit-2*tailSize {
+		c.head = append(c.head, text...)
+		return
+	}
+	if c.tail = append(c.tail, text...); len(c.tail) > 2*tailSize {
+		cut := len(c.tail) - tailSize
+		for !utf8.RuneStart(c.tail[cut]) {
+			cut--
+		}
+		c.dropped += cut
+		c.tail = append(c.tail[:0], c.tail[cut:]...)
+	}
+}
+
+func (c *capture) unmarked(text string) string {
+	if !c.switches {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(text, isMark), "")
+}
+
+func (c *capture) total() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.received
+}
+
+func (c *capture) showTo(progress func(string)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.progress = progress
+}
+
+// An output is a stretch of what a command printed.
+type output struct {
+	parts   []digest.Part
+	dropped int // bytes from its middle that were not kept
+}
+
+// take empties the capture.
+func (c *capture) take() output {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	out, gap := output{dropped: c.dropped}, ""
+	if c.dropped > 0 {
+		gap = fmt.Sprintf("\n[%d bytes were not kept]\n", c.dropped)
+	}
+	text := string(c.head) + gap + string(c.tail)
+	c.head, c.tail, c.dropped = nil, nil, 0
+	for c.switches {
+		i := strings.IndexFunc(text, isMark)
+		if i < 0 {
+			break
+		}
+		out.add(c.kind, text[:i])
+		mark, size := utf8.DecodeRuneInString(text[i:])
+		c.kind, text = digest.Kind(mark-firstMark), text[i+size:]
+	}
+	out.add(c.kind, text)
+	return out
+}
+
+func (o *output) add(kind digest.Kind, text string) {
+	if text != "" {
+		o.parts = append(o.parts, digest.Part{Kind: kind, Text: text})
+	}
+}

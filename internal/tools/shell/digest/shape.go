@@ -1,0 +1,128 @@
+package digest
+
+import (
+	"hash/maphash"
+	"strings"
+)
+
+// findRoutine marks lines that follow one of the log's own templates. This is what finds the odd
+// line out in a format that nothing here knows: a shape is a line's punctuation and common words,
+// so "check a … good" and "check b … good" share one, and "check c … kaputt" does not.
+func findRoutine(lines []line) {
+	counts, total := countWords(lines)
+	often := int32(max(8, total/50))
+	// A rare number is a value like any other, unless it takes the place of a constant.
+	common := func(word string) bool {
+		if hasDigit(word) {
+			return counts[word] > int32(total/2)
+		}
+		return counts[word] >= max(8, int32(total/20))
+	}
+	seed := maphash.MakeSeed()
+	shapes, seen := make([]uint64, len(lines)), map[uint64]int32{}
+	for i := range lines {
+		l := &lines[i]
+		switch l.class {
+		case plain:
+			shapes[i] = shapeOf(seed, l.text, common)
+		case failure: // Failures are alike only if nothing but numbers differs.
+			shapes[i] = ^shapeOf(seed, l.text, func(word string) bool { return !hasDigit(word) })
+		default:
+			continue
+		}
+		l.rank = seen[shapes[i]]
+		seen[shapes[i]]++
+	}
+	for i := range lines {
+		if l := &lines[i]; l.class == plain && l.rank > 0 && seen[shapes[i]] >= often && l.text != "" {
+			l.class = routine
+		}
+	}
+}
+
+// countWords counts the lines that hold each word, and all lines, noise aside.
+func countWords(lines []line) (counts map[string]int32, total int) {
+	const maxWords = 200_000 // A common word turns up long before.
+	counts = map[string]int32{}
+	for _, l := range lines {
+		if l.class == noise {
+			continue
+		}
+		total++
+		for _, word := range words(l.text) {
+			if len(counts) < maxWords || counts[word] > 0 {
+				counts[word]++
+			}
+		}
+	}
+	return counts, total
+}
+
+func shapeOf(seed maphash.Seed, text string, common func(string) bool) uint64 {
+	var h maphash.Hash
+	h.SetSeed(seed)
+	done := 0
+	for at, word := range words(text) {
+		h.WriteString(strings.TrimSpace(text[done:at]))
+		switch done = at + len(word); {
+		case common(word):
+			h.WriteString(word)
+		case hasDigit(word):
+			h.WriteByte('0')
+		default:
+			h.WriteByte('*')
+		}
+		h.WriteByte(' ')
+	}
+	h.WriteString(text[done:])
+	return h.Sum64()
+}
+
+func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
+
+// looksLikeLog reports whether a good share of the lines are of sorts that only logs have.
+func looksLikeLog(lines []line) bool {
+	signs, total := 0, 0
+	for i, l := range lines {
+		if l.text == "" {
+			continue
+		}
+		total++
+		repeat := i > 0 && l.text == lines[i-1].text
+		if l.class == noise && !repeat || stamped(l.text) {
+			signs++
+		}
+	}
+	return signs*3 >= total && !isData(lines) || mostlyRepeats(lines)
+}
+
+func mostlyRepeats(lines []line) bool {
+	repeats := 0
+	for _, l := range lines {
+		repeats += int(l.repeats)
+	}
+	return repeats*10 >= len(lines)*9
+}
+
+// stamped reports a line with a log level, a step counter like [3/40], or a compiler's warning.
+func stamped(text string) bool {
+	for at, word := range words(text) {
+		if at > 48 {
+			break
+		}
+		switch word {
+		case "TRACE", "DEBUG", "INFO", "WARN", "WARNING":
+			if !strings.HasSuffix(text[:at], ",") && !strings.HasSuffix(text[:at], `"`) { // not a field of a record
+				return true
+			}
+		}
+	}
+	counter, _, ok := strings.Cut(text, "] ")
+	return ok && strings.HasPrefix(counter, "[") && strings.ContainsAny(counter, "/%") && strings.Trim(counter, "[ 0123456789/%") == "" ||
+		strings.Contains(text, ": warning")
+}
+
+// isData reports output that is a JSON document or a diff from its first line on.
+func isData(lines []line) bool {
+	return lines[0].text == "{" || lines[0].text == "[" || hasPrefix(lines[0].text, "diff --git ", "--- a/")
+}

@@ -1,0 +1,155 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"hearth/internal/proc"
+	"hearth/internal/tool"
+)
+
+// A job is a started command.
+type job struct {
+	id      int // once it is in the background
+	command string
+	started time.Time
+	process *proc.Process
+	output  *capture
+	reading atomic.Bool // waiting for output rather than handling it
+
+	exited chan struct{} // closed when the shell has exited, after state is set
+	ended  chan struct{} // closed when, besides, nothing can print any more
+	state  *os.ProcessState
+}
+
+// unattended replaces whatever would wait for a person.
+func unattended(env []string, dir string) []string {
+	// With CDPATH, a cd could end somewhere else than the policy worked out.
+	env = slices.DeleteFunc(slices.Clone(env), func(v string) bool { return strings.HasPrefix(v, "CDPATH=") })
+	return append(env, "PWD="+dir, "TERM=dumb", "GIT_TERMINAL_PROMPT=0", "PYTHONUNBUFFERED=1",
+		"PAGER=cat", "GIT_PAGER=cat", "GH_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat", "AWS_PAGER=",
+		"EDITOR=true", "VISUAL=true", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true")
+}
+
+func startJob(command, dir string, env []string, limit int, grant tool.Grant) (*job, error) {
+	p := planFor(command)
+	cmd, err := proc.Shell(p.source)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Dir, cmd.Env = dir, unattended(env, dir)
+	if grant.Confine != nil {
+		if err := grant.Confine(cmd); err != nil {
+			return nil, err
+		}
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	cmd.Stdout, cmd.Stderr = w, w
+	process, err := proc.Start(cmd)
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	j := &job{
+		command: command, started: time.Now(), process: process,
+		output: &capture{limit: limit, kind: p.first, switches: p.source != command, progress: grant.Progress},
+		exited: make(chan struct{}), ended: make(chan struct{}),
+	}
+	go func() {
+		_ = process.Wait() // The state tells how it ended.
+		j.state = cmd.ProcessState
+		close(j.exited)
+	}()
+	go j.collect(r)
+	return j, nil
+}
+
+func (j *job) collect(pipe *os.File) {
+	text := unicode.UTF8.NewDecoder().Reader(pipe) // It yields whole, valid characters.
+	buffer := make([]byte, 32<<10)
+	for {
+		j.reading.Store(true)
+		n, err := text.Read(buffer)
+		j.reading.Store(false)
+		j.output.add(string(buffer[:n]))
+		if err != nil {
+			break
+		}
+	}
+	pipe.Close()
+	<-j.exited
+	close(j.ended)
+}
+
+// await waits for an event, at most for limit, and reports whether ctx ended the wait.
+func (j *job) await(ctx context.Context, limit time.Duration, event <-chan struct{}) (cancelled bool) {
+	select {
+	case <-event:
+	case <-time.After(limit):
+	case <-ctx.Done():
+		return !closed(event)
+	}
+	return false
+}
+
+// drain lets the last output of a shell that has exited arrive. After "server &" the pipe stays
+// open, so it gives up when the output pauses, or after two seconds.
+func (j *job) drain() {
+	if !closed(j.exited) {
+		return
+	}
+	for range 20 {
+		before := j.output.total()
+		j.await(context.Background(), 100*time.Millisecond, j.ended)
+		if closed(j.ended) || j.reading.Load() && j.output.total() == before {
+			return
+		}
+	}
+}
+
+func (j *job) stop() {
+	j.process.Stop()
+	j.await(context.Background(), time.Second, j.exited)
+}
+
+// failure says how a command that has exited went wrong, or "".
+func (j *job) failure() string {
+	if j.state == nil {
+		return "Its exit status is unknown."
+	}
+	if status, ok := j.state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return fmt.Sprintf("Killed by signal %d (%[1]v).", status.Signal())
+	}
+	if !j.state.Success() {
+		return fmt.Sprintf("Exit status %d.", j.state.ExitCode())
+	}
+	return ""
+}
+
+// report takes the output that is new, and ends the showing of progress.
+func (j *job) report(env tool.Env, exited bool) tool.Result {
+	j.output.showTo(nil)
+	failed := exited && j.failure() != ""
+	return tool.Result{Text: present(env, j.output.take(), failed), Failed: failed}
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
