@@ -1,0 +1,143 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"hearth/internal/atomicfile"
+)
+
+var errChangedSince = errors.New(changedSince)
+
+// Apply carries out a plan, but for the paths in skip, and returns what it did. A path that has
+// changed since the plan was made, or that cannot be written, comes back as a conflict. Once it has
+// begun, the context does not stop it.
+func (s *Store) Apply(ctx context.Context, p *Plan, skip ...string) ([]Change, error) {
+	var done []change
+	conflicts := maps.Clone(p.conflicts)
+	err := s.withLog(ctx, func() error {
+		if slices.ContainsFunc(p.batches, func(b batch) bool { return s.log.task(b.start.Task).last != b.last }) {
+			return errors.New("a task has moved on since the preview: try again")
+		}
+		for _, b := range p.batches {
+			b.start.Changes = slices.DeleteFunc(slices.Clone(b.start.Changes), func(c change) bool { return slices.Contains(skip, string(c.Path)) })
+			made, err := s.carryOut(b.start, conflicts)
+			if done = append(done, made...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return describe(done, conflicts), err
+}
+
+// carryOut writes down what it is going to do, does it, and writes down what it did.
+func (s *Store) carryOut(start record, conflicts map[name]string) (done []change, err error) {
+	if start, err = s.log.append(start); err != nil {
+		return nil, err
+	}
+	if err := syncFile(s.log.path); err != nil {
+		return nil, err
+	}
+	for _, c := range start.Changes {
+		s.checkpoint()
+		if err := s.make(c); err == nil {
+			done = append(done, c)
+		} else if conflicts[c.Path] = reason(err); c.removes() && s.peek(c.Path).Kind == absent {
+			done = append(done, change{Path: c.Path, Before: c.Before, Maybe: c.Maybe})
+		}
+	}
+	for _, c := range slices.Backward(done) { // Until now, folders had to be writable.
+		if c.After.Kind == isFolder && c.After.Mode&0o700 != 0o700 {
+			_ = os.Chmod(s.pathOf(c.Path), c.After.Mode)
+		}
+	}
+	s.checkpoint()
+	return done, s.log.end(start, done, false)
+}
+
+func reason(err error) string {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return err.Error()
+}
+
+// make makes one change, if the path is as the change expects.
+func (s *Store) make(c change) error {
+	path := s.pathOf(c.Path)
+	now, err := s.capture(c.Path)
+	switch {
+	case err != nil:
+		return err
+	case now.same(c.After):
+		return nil // by way of a hard link
+	case !now.same(c.Before) || now.Unkept || !direct(path) || c.Path.inGit():
+		return errChangedSince
+	case now.Kind == isFolder && c.After.Kind == isFolder:
+		return os.Chmod(path, c.After.Mode|0o700)
+	case now.Hash != "":
+		if err := s.objects.secure(now.Hash); err != nil {
+			return err
+		}
+	}
+	var data []byte
+	if c.After.Hash != "" {
+		if data, err = s.objects.get(c.After.Hash); err != nil {
+			return err
+		}
+	}
+	unchanged := func() error {
+		if again := s.peek(c.Path); again.Kind != now.Kind || now.Kind != isFolder && again.Stamp != now.Stamp {
+			return errChangedSince
+		}
+		return nil
+	}
+	// Writing keeps a file's owner and hard links. Links that the task made must not be written through.
+	if now.Kind == isFile && c.After.Kind == isFile && now.Mode == c.After.Mode && (now.Stamp.Links <= 1 || now.Stamp.Inode == c.After.Stamp.Inode) {
+		return atomicfile.WriteIf(path, data, c.After.Mode, unchanged)
+	}
+	return s.swap(path, c, data, unchanged)
+}
+
+// swap builds the new state beside the path, and renames it into place.
+func (s *Store) swap(path string, c change, data []byte, unchanged func() error) error {
+	temp := atomicfile.TempName(filepath.Dir(path))
+	defer os.Remove(temp)
+	err := create(temp, c.After, data)
+	if s.checkpoint(); err == nil {
+		err = unchanged()
+	}
+	if err == nil && c.removes() {
+		err = os.Remove(path)
+		s.checkpoint()
+	}
+	if err == nil && c.After.Kind != absent {
+		err = os.Rename(temp, path)
+	}
+	return err
+}
+
+func create(path string, st state, data []byte) (err error) {
+	switch st.Kind {
+	case absent:
+		return nil
+	case isLink:
+		return os.Symlink(string(data), path)
+	case isFolder:
+		err, st.Mode = os.Mkdir(path, 0o700), st.Mode|0o700
+	default:
+		if err = os.WriteFile(path, data, 0o600); err == nil {
+			err = syncFile(path)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return os.Chmod(path, st.Mode)
+}

@@ -1,0 +1,252 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"hearth/internal/atomicfile"
+	"hearth/internal/walk"
+)
+
+// ErrNotCovered means that the project cannot be copied as a whole, so a step that may change
+// anything cannot be undone. Steps with known paths still can.
+var ErrNotCovered = errors.New("undo cannot cover commands here")
+
+// scan returns the project as it is now, with everything in it stored.
+func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
+	if !s.nameOf(s.dir).outside() {
+		return nil, fmt.Errorf("%w: the folder holds Hearth's own data", ErrNotCovered)
+	}
+	err = s.scanLock.hold(ctx, func() error {
+		head := s.loadHead()
+		sc := scanner{Store: s, ctx: ctx, group: walk.NewGroup(), start: time.Now()}
+		if !s.tooLarge {
+			tree = sc.list(s.root, "", walk.Above(s.root, s.root), s.tree, false)
+			s.tooLarge = sc.entries.Load() > s.limits.entries || sc.smallBytes.Load() > s.limits.project
+		}
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case s.tooLarge:
+			return fmt.Errorf("%w: the project has over %d files or %d MB that .gitignore does not exclude", ErrNotCovered, s.limits.entries, s.limits.project>>20)
+		case tree == nil:
+			return fmt.Errorf("%w: %s cannot be read", ErrNotCovered, s.root)
+		}
+		if err := sc.store(s.root, tree); err != nil {
+			return err
+		}
+		if s.tree = tree; tree.hash == head {
+			return nil
+		}
+		return s.saveHead()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// loadHead takes up the latest scan of any process, because only that one's objects are sure to be kept.
+func (s *Store) loadHead() string {
+	head, _ := os.ReadFile(filepath.Join(s.dir, "head"))
+	s.tree = s.load(string(head), s.tree)
+	return string(head)
+}
+
+// saveHead writes in place, which is cheapest. Without a head, a scan is only slower.
+func (s *Store) saveHead() error {
+	f, err := os.OpenFile(filepath.Join(s.dir, "head"), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(s.tree.hash)
+	return errors.Join(err, f.Close())
+}
+
+// A scanner makes one scan: first the listing, so that a project that is too large is never copied.
+type scanner struct {
+	*Store
+	ctx                        context.Context
+	group                      walk.Group
+	start                      time.Time
+	entries, bytes, smallBytes atomic.Int64
+}
+
+// settled reports whether the clock that gave a stamp has surely ticked since.
+func (sc *scanner) settled(st stamp) bool {
+	tick := 30 * time.Millisecond
+	if st.Changed%int64(time.Second) == 0 {
+		tick = 2*time.Second + tick // Some file systems keep only every second second.
+	}
+	return st.Changed < sc.start.Add(-tick).UnixNano()
+}
+
+// list returns a folder as it is now, which is old itself if nothing in it differs, or nil if it
+// cannot be read. With sameNames, the folder's own stamp has shown that its names are old's.
+func (sc *scanner) list(dir, prefix string, rules walk.Rules, old *folder, sameNames bool) *folder {
+	if sc.ctx.Err() != nil || sc.entries.Load() > sc.limits.entries {
+		return nil
+	}
+	h, err := openFolder(dir)
+	if err != nil {
+		return nil
+	}
+	f := folder{}
+	if sameNames = sameNames && old != nil; sameNames {
+		f.entries = old.entries
+	} else if f.entries, err = readNames(dir, old); err != nil {
+		h.close()
+		return nil
+	}
+	rules = rules.Enter(dir, prefix, func(n string) bool { return f.find(name(n)).Name != "" })
+	sameRules := old != nil && old.rules != nil && old.rules.Equal(rules)
+	if f.rules = &rules; sameRules {
+		f.rules = old.rules
+	}
+	d := draft{folder: f, shared: sameNames}
+	subs := sc.refresh(h, prefix, &d, sameNames && sameRules)
+	h.close()
+
+	var wg sync.WaitGroup
+	for i := range subs {
+		sub := &subs[i]
+		sc.group.Do(&wg, func() {
+			n := string(sub.Name)
+			sub.sub = sc.list(dir+string(filepath.Separator)+n, prefix+n+"/", *f.rules, sub.sub, sub.sameNames)
+		})
+	}
+	wg.Wait()
+	for _, sub := range subs {
+		sub.Unkept = sub.sub == nil
+		d.set(sub.index, sub.entry)
+	}
+	return d.finish(old, sameRules)
+}
+
+func readNames(dir string, old *folder) ([]entry, error) {
+	names, err := os.ReadDir(dir)
+	entries := make([]entry, 0, len(names))
+	for _, n := range names {
+		if !atomicfile.IsTemp(n.Name()) {
+			e := old.find(name(n.Name()))
+			e.Name = name(n.Name())
+			entries = append(entries, e)
+		}
+	}
+	return entries, err
+}
+
+// A draft is a folder whose entries are copied only when one changes.
+type draft struct {
+	folder
+	shared bool
+}
+
+func (d *draft) set(i int, e entry) {
+	if d.entries[i] != e {
+		if d.shared {
+			d.entries, d.shared = slices.Clone(d.entries), false
+		}
+		d.entries[i] = e
+	}
+}
+
+func (d *draft) finish(old *folder, sameRules bool) *folder {
+	if !d.shared {
+		d.entries = slices.DeleteFunc(d.entries, func(e entry) bool { return e.Kind == absent })
+	}
+	if old != nil && (d.shared || slices.Equal(d.entries, old.entries)) {
+		if sameRules {
+			return old
+		}
+		d.hash = old.hash
+	}
+	return new(d.folder)
+}
+
+// A subfolder is an entry that is still to be listed.
+type subfolder struct {
+	entry
+	index     int
+	sameNames bool
+}
+
+// refresh brings entries up to date, but for the subfolders, which it returns. A file that has to be
+// read is left without a hash.
+func (sc *scanner) refresh(h handle, prefix string, d *draft, sameIgnored bool) (subs []subfolder) {
+	var bytes, smallBytes int64
+	for i := range d.entries {
+		old := &d.entries[i]
+		if old.Ignored && sameIgnored {
+			continue
+		}
+		st, err := h.lstat(string(old.Name))
+		if err != nil && !gone(err) {
+			st = state{Kind: isSpecial}
+		}
+		same := old.Settled && st.Stamp == old.Stamp && st.Mode == old.Mode && st.Kind == old.Kind
+		switch n := string(old.Name); {
+		case (!sameIgnored || st.Kind != old.Kind) && (walk.IsGit(n) || d.rules.Ignores(prefix+n, st.Kind == isFolder)):
+			d.set(i, entry{Name: old.Name, state: state{Kind: st.Kind, Unkept: true}, Ignored: true})
+			continue
+		case st.Kind == isFolder:
+			subs = append(subs, subfolder{entry{Name: old.Name, state: st, Settled: sc.settled(st.Stamp), Listing: old.Listing, sub: old.sub}, i, same})
+			continue
+		case !same:
+			d.set(i, entry{Name: old.Name, state: st, Settled: sc.settled(st.Stamp)})
+		}
+		if st.Stamp.Size <= sc.limits.file {
+			bytes += st.Stamp.Size
+		}
+		if st.Stamp.Size <= sc.limits.smallFile {
+			smallBytes += st.Stamp.Size
+		}
+	}
+	sc.entries.Add(int64(len(d.entries)))
+	sc.bytes.Add(bytes)
+	sc.smallBytes.Add(smallBytes)
+	return subs
+}
+
+// store saves what is new in a folder, and then its listing.
+func (sc *scanner) store(dir string, f *folder) error {
+	if f.hash != "" {
+		return nil
+	}
+	limit := sc.limits.file
+	if sc.bytes.Load() > sc.limits.project {
+		limit = sc.limits.smallFile
+	}
+	errs := make([]error, len(f.entries))
+	var wg sync.WaitGroup
+	for i := range f.entries {
+		switch e := &f.entries[i]; {
+		case sc.ctx.Err() != nil:
+			errs[i] = sc.ctx.Err()
+		case e.sub != nil:
+			sc.group.Do(&wg, func() {
+				errs[i] = sc.store(filepath.Join(dir, string(e.Name)), e.sub)
+				e.Listing = e.sub.hash
+			})
+		case e.Kind == isFolder:
+			e.Listing = ""
+		case e.Hash == "" && !e.Unkept:
+			e.state, errs[i] = sc.keep(filepath.Join(dir, string(e.Name)), e.state, limit)
+		}
+	}
+	wg.Wait()
+	data, err := json.Marshal(f.entries)
+	if err = cmp.Or(cmp.Or(errs...), err); err == nil {
+		f.hash, err = sc.objects.put(data)
+	}
+	return err
+}

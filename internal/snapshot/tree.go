@@ -1,0 +1,141 @@
+package snapshot
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"hearth/internal/walk"
+)
+
+// A folder is a listing at one moment. Once it has a hash it never changes, so trees share
+// whatever is the same in them.
+type folder struct {
+	entries []entry // by name
+	hash    string
+	rules   *walk.Rules // that gave the entries their Ignored; nil if read from the store
+}
+
+// An entry is a name in a folder.
+type entry struct {
+	Name name `json:"name"`
+	state
+	Ignored bool `json:"ignored,omitempty"`
+	// Settled says that the stamp was old enough, when read, for any later change to alter it.
+	Settled bool   `json:"settled,omitempty"`
+	Listing string `json:"listing,omitempty"` // the hash of sub
+	sub     *folder
+}
+
+// find returns the zero entry if there is none.
+func (f *folder) find(n name) entry {
+	if f != nil {
+		if i, ok := slices.BinarySearchFunc(f.entries, n, func(e entry, n name) int { return cmp.Compare(e.Name, n) }); ok {
+			return f.entries[i]
+		}
+	}
+	return entry{}
+}
+
+// lookup returns the entry at a path, and whether the tree can tell what is there.
+func (f *folder) lookup(path name) (e entry, known bool) {
+	e = entry{state: state{Kind: isFolder}, sub: f}
+	if path == "." {
+		return e, f != nil
+	}
+	for part := range strings.SplitSeq(string(path), "/") {
+		if e.Kind == isFolder && e.sub == nil {
+			return entry{}, false
+		}
+		e = e.sub.find(name(part))
+	}
+	return e, !e.Ignored && !path.outside()
+}
+
+// each visits everything below a folder.
+func (f *folder) each(prefix name, visit func(name, entry)) {
+	if f == nil {
+		return
+	}
+	for _, e := range f.entries {
+		visit(prefix+e.Name, e)
+		if e.sub != nil {
+			e.sub.each(prefix+e.Name+"/", visit)
+		}
+	}
+}
+
+// load reads a tree from the store, but for the parts that it shares with like. A folder whose
+// listing is lost comes back as one that was not kept.
+func (s *Store) load(hash string, like *folder) *folder {
+	if like != nil && like.hash == hash {
+		return like
+	}
+	f := &folder{hash: hash}
+	if data, err := s.objects.get(hash); err != nil || json.Unmarshal(data, &f.entries) != nil {
+		return nil
+	}
+	for i := range f.entries {
+		e := &f.entries[i]
+		if e.Listing != "" {
+			e.sub = s.load(e.Listing, like.find(e.Name).sub)
+			e.Unkept = e.sub == nil
+		} else if e.Hash != "" && !s.objects.has(e.Hash, e.Stamp.Size) {
+			e.Settled = false // The next scan stores it again.
+		}
+	}
+	return f
+}
+
+// compare finds what differs between two trees. Where the later cannot tell, as when a step has
+// added to .gitignore, it looks at the files themselves.
+func (s *Store) compare(before, after *folder) ([]change, error) {
+	var changes []change
+	var failure error
+	var visit func(path name, a, b entry, known bool)
+	visit = func(path name, a, b entry, known bool) {
+		switch {
+		case a.Ignored && (b.Kind != absent || !known), a.Kind == absent && b.Ignored:
+			return // Only its disappearance would show.
+		case !known || b.Ignored:
+			var err error
+			b.state, err = s.capture(path)
+			failure = cmp.Or(failure, err)
+		}
+		if a.Kind == isFolder && b.Kind == isFolder {
+			a.Unkept, b.Unkept = false, false
+		}
+		if path != "" && !a.same(b.state) && a.Kind != isSpecial && b.Kind != isSpecial {
+			changes = append(changes, change{Path: path, Before: a.state, After: b.state, Maybe: true})
+		}
+		if a.sub == b.sub || a.Kind == isFolder && a.sub == nil {
+			return
+		}
+		if path != "" {
+			path += "/"
+		}
+		for _, n := range union(a.sub, b.sub) {
+			visit(path+n, a.sub.find(n), b.sub.find(n), b.Kind != isFolder || b.sub != nil)
+		}
+	}
+	top := state{Kind: isFolder}
+	visit("", entry{state: top, sub: before}, entry{state: top, sub: after}, true)
+	return changes, failure
+}
+
+// union lists the names in either folder, but for those whose entries are alike in every way.
+func union(a, b *folder) (names []name) {
+	for _, pair := range [][2]*folder{{a, b}, {b, a}} {
+		if pair[0] == nil {
+			continue
+		}
+		for _, e := range pair[0].entries {
+			if pair[1].find(e.Name) != e {
+				names = append(names, e.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
