@@ -3,12 +3,15 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+
+	"hearth/internal/llm"
 )
 
 // KeyFile is the private store of pasted keys. Tools must not read it.
@@ -35,6 +38,18 @@ func StoreKey(dirs Dirs, variable, key string) error {
 
 func (c *Config) key(variable string) string {
 	return cmp.Or(strings.TrimSpace(os.Getenv(variable)), c.storedKeys[variable])
+}
+
+// HasKey reports whether a variable is set or has a stored key.
+func (c *Config) HasKey(variable string) bool { return c.key(variable) != "" }
+
+// CheckKey says how to supply the engine's key, if it needs one and has none.
+func (e Engine) CheckKey() error {
+	if e.KeyEnv == "" || e.Key != "" {
+		return nil
+	}
+	return &llm.Error{Kind: llm.Unauthorized, Message: fmt.Sprintf(
+		"%s has no key; set %s, or run `hearth models key %[2]s` to paste one", e.Name, e.KeyEnv)}
 }
 
 // KeyVars lists the variables that hold keys, for the configured engines and for every preset.
