@@ -1,0 +1,61 @@
+package gitdir
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"hearth/internal/dircache"
+	"hearth/internal/tool"
+)
+
+// Config is a repository's settings, the user's global ones included.
+type Config struct {
+	Values map[string]string // by lower-case key
+	Files  []string          // where they came from
+	stamps []dircache.Stamp
+}
+
+var configs sync.Map // of Config by Repo: each sandboxed command asks
+
+// Config reads the settings. Without git, there are none.
+func (r Repo) Config() (Config, error) {
+	if known, ok := configs.Load(r); ok {
+		if c := known.(Config); slices.Equal(c.stamps, stampsOf(c.Files)) {
+			return c, nil
+		}
+	}
+	c := Config{Values: map[string]string{}, Files: []string{filepath.Join(r.Common, "config")}}
+	if _, err := exec.LookPath("git"); err != nil {
+		return c, nil
+	}
+	out, err := r.Git("", "config", "--list", "--show-origin", "-z")
+	if err != nil {
+		return c, err
+	}
+	fields := strings.Split(string(out), "\x00")
+	for i := 0; i+1 < len(fields); i += 2 {
+		key, value, _ := strings.Cut(fields[i+1], "\n")
+		c.Values[key] = value
+		if file, ok := strings.CutPrefix(fields[i], "file:"); ok {
+			c.Files = append(c.Files, file)
+		}
+	}
+	c.Files = slices.Compact(c.Files)
+	for i, file := range c.Files {
+		c.Files[i] = tool.Resolve(r.Top, file)
+	}
+	c.stamps = stampsOf(c.Files)
+	configs.Store(r, c)
+	return c, nil
+}
+
+func stampsOf(files []string) []dircache.Stamp {
+	stamps := make([]dircache.Stamp, len(files))
+	for i, file := range files {
+		stamps[i] = dircache.Stat(file)
+	}
+	return stamps
+}
