@@ -87,14 +87,18 @@ func (s *Store) inOrder(a action, tasks []Task) []Task {
 type planner struct {
 	Plan
 	*Store
-	planned map[name]state  // what the plan so far leaves at a path
-	removed map[string]name // by lower case
+	planned map[name]state         // what the plan so far leaves at a path
+	filled  map[name]map[name]bool // by folder, the planned paths that exist
+	removed map[string]name        // by lower case
 	changes []change
 	err     error
 }
 
 func (s *Store) newPlanner() *planner {
-	return &planner{Plan: Plan{conflicts: map[name]string{}}, Store: s, planned: map[name]state{}, removed: map[string]name{}}
+	return &planner{
+		Plan: Plan{conflicts: map[name]string{}}, Store: s,
+		planned: map[name]state{}, filled: map[name]map[name]bool{}, removed: map[string]name{},
+	}
 }
 
 func (p *planner) at(path name) state {
@@ -186,16 +190,20 @@ func (p *planner) try(c change) {
 		return
 	}
 	p.changes, p.planned[c.Path] = append(p.changes, c), c.After
-	if c.After.Kind == absent {
+	switch dir := c.Path.parent(); {
+	case c.After.Kind == absent:
 		p.removed[strings.ToLower(string(c.Path))] = c.Path
+		delete(p.filled[dir], c.Path)
+	case p.filled[dir] == nil:
+		p.filled[dir] = map[name]bool{c.Path: true}
+	default:
+		p.filled[dir][c.Path] = true
 	}
 }
 
 func (p *planner) empty(dir name) bool {
-	for path, st := range p.planned {
-		if st.Kind != absent && path.parent() == dir {
-			return false
-		}
+	if len(p.filled[dir]) > 0 {
+		return false
 	}
 	if p.peek(dir).Kind != isFolder {
 		return true // It is only planned so far.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,14 +30,16 @@ func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
 	err = s.scanLock.hold(ctx, func() error {
 		head := s.loadHead()
 		sc := scanner{Store: s, ctx: ctx, group: walk.NewGroup(), start: time.Now()}
-		if !s.tooLarge {
+		if time.Since(s.tooLarge) > time.Minute { // Finding out takes long.
 			tree = sc.list(s.root, "", walk.Above(s.root, s.root), s.tree, false)
-			s.tooLarge = sc.entries.Load() > s.limits.entries || sc.smallBytes.Load() > s.limits.project
+			if s.tooLarge = (time.Time{}); sc.entries.Load() > s.limits.entries || sc.smallBytes.Load() > s.limits.project {
+				s.tooLarge = time.Now()
+			}
 		}
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case s.tooLarge:
+		case !s.tooLarge.IsZero():
 			return fmt.Errorf("%w: the project has over %d files or %d MB that .gitignore does not exclude", ErrNotCovered, s.limits.entries, s.limits.project>>20)
 		case tree == nil:
 			return fmt.Errorf("%w: %s cannot be read", ErrNotCovered, s.root)
@@ -57,9 +60,10 @@ func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
 
 // loadHead takes up the latest scan of any process, because only that one's objects are sure to be kept.
 func (s *Store) loadHead() string {
-	head, _ := os.ReadFile(filepath.Join(s.dir, "head"))
-	s.tree = s.load(string(head), s.tree)
-	return string(head)
+	data, _ := os.ReadFile(filepath.Join(s.dir, "head"))
+	head := strings.TrimSpace(string(data))
+	s.tree = s.load(head, s.tree)
+	return head
 }
 
 // saveHead writes in place, which is cheapest. Without a head, a scan is only slower.
@@ -68,7 +72,7 @@ func (s *Store) saveHead() error {
 	if err != nil {
 		return err
 	}
-	_, err = f.WriteString(s.tree.hash)
+	_, err = f.WriteString(s.tree.hash + "\n")
 	return errors.Join(err, f.Close())
 }
 
@@ -85,7 +89,7 @@ type scanner struct {
 func (sc *scanner) settled(st stamp) bool {
 	tick := 30 * time.Millisecond
 	if st.Changed%int64(time.Second) == 0 {
-		tick = 2*time.Second + tick // Some file systems keep only every second second.
+		tick = 2*time.Second + tick // Some file systems keep only even seconds.
 	}
 	return st.Changed < sc.start.Add(-tick).UnixNano()
 }
@@ -191,7 +195,7 @@ func (sc *scanner) refresh(h handle, prefix string, d *draft, sameIgnored bool) 
 		}
 		st, err := h.lstat(string(old.Name))
 		if err != nil && !gone(err) {
-			st = state{Kind: isSpecial}
+			st = state{Kind: isHidden}
 		}
 		same := old.Settled && st.Stamp == old.Stamp && st.Mode == old.Mode && st.Kind == old.Kind
 		switch n := string(old.Name); {
@@ -241,12 +245,15 @@ func (sc *scanner) store(dir string, f *folder) error {
 			e.Listing = ""
 		case e.Hash == "" && !e.Unkept:
 			e.state, errs[i] = sc.keep(filepath.Join(dir, string(e.Name)), e.state, limit)
+			if e.Unkept && e.Kind == isFile && e.Stamp.Size <= limit {
+				e.Settled = false // It may be readable next time.
+			}
 		}
 	}
 	wg.Wait()
 	data, err := json.Marshal(f.entries)
 	if err = cmp.Or(cmp.Or(errs...), err); err == nil {
-		f.hash, err = sc.objects.put(data)
+		f.hash, err = sc.objects.put(append(data, '\n'))
 	}
 	return err
 }

@@ -63,8 +63,8 @@ type Store struct {
 	log     log
 
 	scanLock lock
-	tree     *folder // the project as last seen
-	tooLarge bool    // it is no use looking again
+	tree     *folder   // the project as last seen
+	tooLarge time.Time // when it was last found to be
 
 	checkpoint func() // called wherever a crash would leave Apply half done
 }

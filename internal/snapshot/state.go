@@ -57,7 +57,8 @@ const (
 	isFile    kind = "file"
 	isLink    kind = "link"
 	isFolder  kind = "folder"
-	isSpecial kind = "special"
+	isSpecial kind = "special" // a pipe, socket or device
+	isHidden  kind = "hidden"  // the system will not say
 )
 
 // A state is what is at a path.
@@ -114,7 +115,7 @@ func (s *Store) peek(n name) state {
 	case gone(err) || !direct(path):
 		return state{}
 	case err != nil:
-		return state{Kind: isSpecial, Unkept: true}
+		return state{Kind: isHidden, Unkept: true}
 	}
 	return st
 }

@@ -47,6 +47,7 @@ func (s *Store) Begin(ctx context.Context, task Task, paths []string) (*Step, er
 			return err
 		}
 		start.Task = task
+		step.touch()
 		if step.start, err = s.log.append(start); err != nil {
 			return errors.Join(err, step.alive.Close())
 		}
@@ -86,13 +87,15 @@ func (s *Store) startOf(ctx context.Context, paths []string) (record, error) {
 	return start, nil
 }
 
+func (step *Step) touch() { _ = os.Chtimes(step.alive.Path(), time.Time{}, time.Now()) }
+
 func (step *Step) beat() {
 	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
 	for {
 		select {
-		case now := <-ticker.C:
-			_ = os.Chtimes(step.alive.Path(), now, now)
+		case <-ticker.C:
+			step.touch()
 		case <-step.done:
 			return
 		}

@@ -106,7 +106,13 @@ func (s *Store) compare(before, after *folder) ([]change, error) {
 		if a.Kind == isFolder && b.Kind == isFolder {
 			a.Unkept, b.Unkept = false, false
 		}
-		if path != "" && !a.same(b.state) && a.Kind != isSpecial && b.Kind != isSpecial {
+		if a.Kind == isSpecial {
+			a.state = state{}
+		}
+		if b.Kind == isSpecial {
+			b.state = state{}
+		}
+		if path != "" && !a.same(b.state) && a.Kind != isHidden && b.Kind != isHidden {
 			changes = append(changes, change{Path: path, Before: a.state, After: b.state, Maybe: true})
 		}
 		if a.sub == b.sub || a.Kind == isFolder && a.sub == nil {

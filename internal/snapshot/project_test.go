@@ -1,0 +1,141 @@
+//go:build unix
+
+package snapshot
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A project is a scratch folder and its store.
+type project struct {
+	testing.TB
+	*Store
+}
+
+func newProject(t testing.TB) *project {
+	dir := t.TempDir()
+	t.Setenv("HOME", dir)
+	p := &project{TB: t}
+	p.must(os.Mkdir(dir+"/project", 0o777))
+	p.Store = get(Open(dir+"/store", dir+"/project"))
+	return p
+}
+
+// another is the same store as a second process has it.
+func (p *project) another() *project { return &project{p.TB, get(Open(p.dir, p.root))} }
+
+func get[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func (p *project) must(err error) {
+	p.Helper()
+	if err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p *project) sh(script string) string {
+	p.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = p.root
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		p.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+func (p *project) begin(task Task, paths ...string) *Step {
+	for i := range paths {
+		paths[i] = filepath.Join(p.root, paths[i])
+	}
+	return get(p.Begin(p.Context(), task, paths))
+}
+
+// step runs a script as a command, or with paths as an edit.
+func (p *project) step(task Task, script string, paths ...string) []Change {
+	p.Helper()
+	step := p.begin(task, paths...)
+	p.sh(script)
+	return get(step.End())
+}
+
+func (p *project) undo(tasks ...Task) []Change {
+	return get(p.Apply(p.Context(), get(p.PlanUndo(p.Context(), tasks...))))
+}
+
+func (p *project) redo(tasks ...Task) []Change {
+	return get(p.Apply(p.Context(), get(p.PlanRedo(p.Context(), tasks...))))
+}
+
+func summary(changes []Change) string {
+	var parts []string
+	for _, c := range changes {
+		part := string(c.Kind) + " " + c.Path
+		if c.MaybeYours {
+			part += "?"
+		}
+		if c.Conflict != "" {
+			part += " (" + c.Conflict + ")"
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *project) equal(got, want string) {
+	p.Helper()
+	if got != want {
+		p.Errorf("\n got %q\nwant %q", got, want)
+	}
+}
+
+// A picture has, for each path, its mode and its content.
+type picture map[string]string
+
+func (p *project) picture() picture {
+	pic := picture{}
+	p.must(filepath.WalkDir(p.root, func(path string, e fs.DirEntry, err error) error {
+		if err != nil || path == p.root {
+			return err
+		}
+		text, _ := os.Readlink(path)
+		if e.Type().IsRegular() {
+			text = string(get(os.ReadFile(path)))
+		}
+		pic[path[len(p.root)+1:]] = fmt.Sprint(get(e.Info()).Mode(), " ", text)
+		return nil
+	}))
+	return pic
+}
+
+func (a picture) differences(b picture) (paths []string) {
+	both := maps.Clone(a)
+	maps.Copy(both, b)
+	for _, path := range slices.Sorted(maps.Keys(both)) {
+		if a[path] != b[path] {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (p *project) looksLike(want picture) {
+	p.Helper()
+	got := p.picture()
+	for _, path := range got.differences(want) {
+		p.Errorf("%s is %.80q, want %.80q", path, got[path], want[path])
+	}
+}
