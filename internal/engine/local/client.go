@@ -42,7 +42,11 @@ func newClient(e config.Engine, dial Dial) *client {
 		transport.Proxy = http.ProxyURL(proxy)
 	}
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &client{http: &http.Client{Transport: transport, CheckRedirect: stay}, engine: e, root: strings.TrimSuffix(e.BaseURL, "/v1")}
+	root := strings.TrimSuffix(e.BaseURL, "/v1")
+	if e.Dialect.Wire == config.WireOllama {
+		root = strings.TrimSuffix(root, "/api")
+	}
+	return &client{http: &http.Client{Transport: transport, CheckRedirect: stay}, engine: e, root: root}
 }
 
 // ask sends a GET, or a POST if there is a body, and decodes the answer. It waits out a 503.
