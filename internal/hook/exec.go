@@ -1,0 +1,67 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/internal/config"
+	"hearth/internal/proc"
+)
+
+const (
+	defaultTimeout = 10 * time.Minute
+	maxOutput      = 4 << 20 // bytes of each stream; an updated input may hold a whole file
+)
+
+// A reply is how one hook ended.
+type reply struct {
+	command        string
+	status         int
+	stdout, stderr string
+	err            error // it did not run to its end
+}
+
+func (r Runner) exec(ctx context.Context, h config.Hook, input []byte) reply {
+	cmd, err := proc.Shell(h.Command)
+	if err != nil {
+		return reply{command: h.Command, err: err}
+	}
+	var stdout, stderr bounded
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
+	cmd.Dir, cmd.Env = r.Dir, append(slices.Clone(r.Env), "PWD="+r.Dir, "CLAUDE_PROJECT_DIR="+r.Root)
+	cmd.WaitDelay = time.Second
+	process, err := proc.Start(cmd)
+	if err != nil {
+		return reply{command: h.Command, err: err}
+	}
+	timeout := defaultTimeout
+	if h.Timeout > 0 {
+		timeout = time.Duration(h.Timeout * float64(time.Second))
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %v", timeout))
+	defer cancel()
+	stopped := make(chan struct{})
+	spare := context.AfterFunc(ctx, func() { process.Stop(); close(stopped) })
+	_ = process.Wait() // The status tells how it ended.
+	if !spare() {
+		<-stopped
+		return reply{command: h.Command, err: context.Cause(ctx)}
+	}
+	return reply{h.Command, cmd.ProcessState.ExitCode(), stdout.text(), stderr.text(), nil}
+}
+
+// bounded keeps the start of what is written to it.
+type bounded []byte
+
+func (b *bounded) Write(p []byte) (int, error) {
+	*b = append(*b, p[:min(len(p), maxOutput-len(*b))]...)
+	return len(p), nil
+}
+
+func (b *bounded) text() string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.ToValidUTF8(string(*b), "\uFFFD"), "\uFEFF"))
+}

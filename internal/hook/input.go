@@ -1,0 +1,127 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"hearth/internal/tool"
+)
+
+type object = map[string]any
+
+// input is what a hook reads on standard input.
+func (r Runner) input(e Event, c call) []byte {
+	mode := map[string]string{"plan": "plan", "auto": "acceptEdits", "yolo": "bypassPermissions"}[e.Mode]
+	in := object{
+		"hook_event_name": e.Name, "session_id": r.SessionID, "transcript_path": r.Transcript,
+		"cwd": r.Dir, "permission_mode": cmp.Or(mode, "default"),
+	}
+	switch e.Name {
+	case SessionStart:
+		in["source"] = e.Source
+	case UserPromptSubmit:
+		in["prompt"] = e.Prompt
+	case Stop:
+		in["stop_hook_active"], in["last_assistant_message"] = e.Continued, e.Answer
+	case PostToolUse:
+		response := object{"success": true, "output": e.Result.Text}
+		if path, ok := c.input["file_path"]; ok {
+			response["filePath"] = path
+		} else if e.Tool == "shell" {
+			response = object{"stdout": e.Result.Text, "stderr": "", "interrupted": false}
+		}
+		in["tool_response"] = response
+		fallthrough
+	case PreToolUse:
+		in["tool_name"], in["tool_input"], in["tool_use_id"] = c.names[0], c.input, e.CallID
+	}
+	return encode(in)
+}
+
+// encode leaves <, > and & as they are, for hooks that search their input with grep.
+func encode(value object) []byte {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It holds only what JSON decoded to.
+	return []byte(b.String())
+}
+
+// A call is a tool call in Claude Code's terms.
+type call struct {
+	names []string // Claude Code's name for the tool, then Hearth's
+	input object
+	// update returns Hearth's arguments with a hook's changes to input.
+	update func(changes object) string
+}
+
+// A dialect is Claude Code's name for a tool and, by Hearth's names, for its arguments.
+type dialect struct {
+	name string
+	args map[string]string
+}
+
+func dialectOf(toolName string) (dialect, bool) {
+	type names = map[string]string
+	d, ok := map[string]dialect{
+		"shell": {"Bash", names{"command": "command", "timeout": "timeout", "background": "run_in_background", "unconfined": "dangerouslyDisableSandbox"}},
+		"read":  {"Read", names{"path": "file_path", "offset": "offset", "limit": "limit"}},
+		"write": {"Write", names{"path": "file_path", "content": "content"}},
+		"edit":  {"Edit", names{"path": "file_path", "old": "old_string", "new": "new_string", "all": "replace_all"}},
+		"glob":  {"Glob", names{"pattern": "pattern"}},
+		"grep":  {"Grep", names{"pattern": "pattern", "path": "path", "glob": "glob"}},
+	}[toolName]
+	return d, ok
+}
+
+func translate(toolName, rawArgs, dir string) call {
+	var args object
+	if json.Unmarshal([]byte(rawArgs), &args) != nil || args == nil {
+		args = object{}
+	}
+	d, ok := dialectOf(toolName)
+	if !ok {
+		return capability(toolName, args)
+	}
+	input := object{}
+	for name, value := range args {
+		input[cmp.Or(d.args[name], name)] = value
+	}
+	if path, ok := input["file_path"].(string); ok {
+		input["file_path"] = tool.Resolve(dir, path)
+	}
+	if seconds, ok := input["timeout"].(float64); ok {
+		input["timeout"] = seconds * 1000
+	}
+	return call{[]string{d.name, toolName}, input, func(changes object) string {
+		for ours, theirs := range d.args {
+			if value, ok := changes[theirs]; ok {
+				args[ours] = value
+			}
+		}
+		if milliseconds, ok := changes["timeout"].(float64); ok && d.args["timeout"] != "" {
+			args["timeout"] = int(milliseconds+999) / 1000
+		}
+		return string(encode(args))
+	}}
+}
+
+// capability shows a call through `use` as a call of what it reaches.
+func capability(toolName string, args object) call {
+	c := call{names: []string{toolName}, input: args}
+	if name, ok := args["name"].(string); ok && toolName == "use" {
+		if c.input, ok = args["input"].(object); !ok {
+			c.input = object{}
+			args["input"] = c.input
+		}
+		theirs := map[string]string{"todo": "TodoWrite", "ask": "AskUserQuestion"}[name]
+		c.names = []string{cmp.Or(theirs, name), name, toolName}
+	}
+	c.update = func(changes object) string {
+		maps.Copy(c.input, changes)
+		return string(encode(args))
+	}
+	return c
+}
