@@ -20,6 +20,7 @@ import (
 	"hearth/internal/engine/chat"
 	"hearth/internal/engine/ollama"
 	"hearth/internal/engine/responses"
+	"hearth/internal/engine/textcall"
 	"hearth/internal/engine/wire"
 	"hearth/internal/llm"
 )
@@ -68,10 +69,14 @@ func (c *client) stream(ctx context.Context, r llm.Request) iter.Seq2[llm.Chunk,
 		defer cancel()
 		wanted := true
 		response, err := c.attempt(ctx, r, func(chunk llm.Chunk) {
-			if wanted = wanted && yield(chunk, nil); !wanted {
+			if wanted = wanted && (chunk == llm.Chunk{} || yield(chunk, nil)); !wanted {
 				cancel()
 			}
 		})
+		if err == nil {
+			response.Message.Role, response.Message.Origin = llm.Assistant, c.Origin
+			tidyReply(&response.Message, r.Messages)
+		}
 		if wanted {
 			yield(llm.Chunk{Response: response}, err)
 		}
@@ -91,19 +96,31 @@ func (c *client) attempt(ctx context.Context, r llm.Request, emit func(llm.Chunk
 			return nil, ctx.Err()
 		}
 	}
+	if w := c.Dialect.Wire; w != config.WireChat && w != config.WireOllama && !c.Local {
+		return c.exchange(ctx, adapted, emit)
+	}
+	var display textcall.Display
+	response, err := c.exchange(ctx, adapted, func(chunk llm.Chunk) { emit(display.Filter(chunk)) })
+	if err == nil {
+		textcall.Recover(response, r)
+		emit(llm.Chunk{Text: display.Rest(response.Message.Text())})
+	}
+	return response, err
+}
+
+// exchange sends an adapted request, under a watchdog, and makes sure that it has a bill.
+func (c *client) exchange(ctx context.Context, r llm.Request, emit func(llm.Chunk)) (*llm.Response, error) {
 	watched, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	dog := &watchdog{Engine: c.Engine, next: c.transport, cancel: cancel}
-	x := &wire.Exchange{Engine: c.Engine, Request: adapted, Client: &http.Client{Transport: dog, CheckRedirect: sameServer}}
+	x := &wire.Exchange{Engine: c.Engine, Request: r, Client: &http.Client{Transport: dog, CheckRedirect: sameServer}}
 	shown := 0 // tokens
 	x.Emit = func(chunk llm.Chunk) {
 		if chunk.Usage == nil {
 			dog.sawToken()
 		}
-		if chunk != (llm.Chunk{}) {
-			shown += llm.Tokens(chunk.Text) + llm.Tokens(chunk.Reasoning)
-			emit(chunk)
-		}
+		shown += llm.Tokens(chunk.Text) + llm.Tokens(chunk.Reasoning)
+		emit(chunk)
 	}
 	if err := c.protocol(watched, x); err != nil && !errors.Is(err, wire.ErrDone) {
 		if dog.writing {
@@ -111,13 +128,10 @@ func (c *client) attempt(ctx context.Context, r llm.Request, emit func(llm.Chunk
 		}
 		return nil, cmp.Or(ctx.Err(), context.Cause(watched), connectionFailure(err))
 	}
-	response := &x.Response
-	response.Message.Role, response.Message.Origin = llm.Assistant, c.Origin
-	tidyReply(&response.Message, r.Messages)
-	if u := completeUsage(x); u != response.Usage {
+	if u := completeUsage(x); u != x.Response.Usage {
 		x.SetUsage(u)
 	}
-	return response, nil
+	return &x.Response, nil
 }
 
 // adapt makes a request one that the model can be sent.
@@ -146,7 +160,7 @@ func completeUsage(x *wire.Exchange) llm.Usage {
 	if u.Context() == 0 {
 		u.Input = x.Request.Tokens()
 	}
-	if u.Output == 0 {
+	if u.Output == 0 && !x.Request.KeepAlive {
 		u.Output = llm.Request{Messages: []llm.Message{x.Response.Message}}.Tokens()
 	}
 	return u
