@@ -94,21 +94,20 @@ func impliedStatus(detail gjson.Result) int {
 
 func (x *Exchange) kind(status int, text string) llm.Failure {
 	for _, s := range signs {
-		if slices.ContainsFunc(s.phrases, func(p string) bool { return strings.Contains(text, p) }) {
+		if s.kind == llm.RateLimited && status == http.StatusTooManyRequests ||
+			slices.ContainsFunc(s.phrases, func(p string) bool { return strings.Contains(text, p) }) {
 			if s.kind == llm.OutOfMemory && !x.Local {
 				return llm.Overloaded // someone else's machine, which may recover
 			}
 			return s.kind
 		}
 	}
-	aboutImages := strings.Contains(text, "image") || strings.Contains(text, "multimodal") || strings.Contains(text, "vision")
+	aboutImages := strings.Contains(text, "image") || strings.Contains(text, "multimodal") || strings.Contains(text, " vision")
 	switch {
 	case status == http.StatusPaymentRequired:
 		return llm.NoCredit
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return llm.Unauthorized
-	case status == http.StatusTooManyRequests:
-		return llm.RateLimited
 	case (aboutImages || status == http.StatusRequestEntityTooLarge) && hasImages(x.Request):
 		return llm.BadImage
 	case status == http.StatusRequestEntityTooLarge:
