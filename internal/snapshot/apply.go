@@ -92,6 +92,15 @@ func (s *Store) make(c change) error {
 			return err
 		}
 	}
+	if dir, _ := lstat(filepath.Dir(path)); dir.Kind == isFolder && dir.Mode&0o200 == 0 && os.Chmod(filepath.Dir(path), dir.Mode|0o200) == nil {
+		defer func() { _ = os.Chmod(filepath.Dir(path), dir.Mode) }()
+	}
+	return s.replace(c, now, data)
+}
+
+// replace puts data, as c.After, in the place of now.
+func (s *Store) replace(c change, now state, data []byte) error {
+	path := s.pathOf(c.Path)
 	unchanged := func() error {
 		if again := s.peek(c.Path); again.Kind != now.Kind || now.Kind != isFolder && again.Stamp != now.Stamp {
 			return errChangedSince

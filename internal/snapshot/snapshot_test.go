@@ -24,6 +24,7 @@ func TestCommandsAreUndoneAndRedone(t *testing.T) {
 		"edit and remove":     "sed -i.bak s/a/A/ a; rm dir/b",
 		"rename":              "mv dir moved; mv a A",
 		"modes":               "chmod 600 a; chmod 555 dir/sub; chmod u+s dir/b",
+		"read-only folder":    "mkdir r; echo x >r/x; chmod 555 r",
 		"links":               "rm link a; ln -s dir link; ln -s nowhere a",
 		"types":               "rm -r a dir; mkdir -p a/deep; echo x >a/deep/x; echo y >dir",
 		"folder to link":      "mv dir moved; ln -s moved dir",
@@ -35,6 +36,7 @@ func TestCommandsAreUndoneAndRedone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			p.sh("mkdir -p dir/sub; echo a >a; echo b >dir/b; ln -s a link")
+			defer p.sh("chmod -R u+w .")
 			before := p.picture()
 			p.step(one, script)
 			after := p.picture()

@@ -87,8 +87,8 @@ func (r Rules) Ignores(path string, isDir bool) bool {
 			path = strings.ToLower(path)
 		}
 		name := path[strings.LastIndexByte(path, '/')+1:]
-		for i := len(l.patterns) - 1; i >= 0; i-- {
-			if p := &l.patterns[i]; p.matches(path, name, isDir) {
+		for _, p := range slices.Backward(l.patterns) {
+			if p.matches(path, name, isDir) {
 				return !p.negated
 			}
 		}

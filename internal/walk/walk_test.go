@@ -46,16 +46,16 @@ func names(t *testing.T, top, dir string) (paths []string) {
 
 func randomRules(r *rand.Rand) string {
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
-	text := pick("", "", "\uFEFF")
+	lines := []string{pick("", "", "\uFEFF")}
 	for range r.IntN(5) {
 		var parts []string
 		for range 1 + r.IntN(5)/2 {
 			parts = append(parts, pick("a", "b", "c.d", "*", "**", "***", "*.o", "x*", "?", "[a-b]", "[!a]", "x[._-]o", "*[!x]*o",
 				"x.?", "{a,b}", "[[:alpha:]]", "[]a]", "[", `\#e`, "#e", `\!f`, `g\ `, "x y", "X.O", ".*", "*.*"))
 		}
-		text += pick("", "", "!") + pick("", "", "/") + strings.Join(parts, "/") + pick("", "", "/") + pick("\n", "\n", "\r\n", "  \n")
+		lines = append(lines, pick("", "", "!"), pick("", "", "/"), strings.Join(parts, "/"), pick("", "", "/"), pick("\n", "\n", "\r\n", "  \n"))
 	}
-	return text
+	return strings.Join(lines, "")
 }
 
 func TestAgreesWithGit(t *testing.T) {

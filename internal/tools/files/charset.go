@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	headSize     = 8 << 10 // as much of a file as shows whether it is text
 	bom          = "\uFEFF"
 	nameEncoding = "Pass encoding (such as windows-1252, gbk or shift_jis)"
 )
@@ -53,6 +54,11 @@ func (c charset) of(head []byte) charset {
 	return c
 }
 
+func (c charset) isBinary(data []byte) bool {
+	text, _ := c.NewDecoder().Bytes(data[:min(len(data), headSize)])
+	return bytes.IndexByte(text, 0) >= 0
+}
+
 // A document is a file's text, from which its bytes can be made again exactly.
 type document struct {
 	charset
@@ -61,6 +67,9 @@ type document struct {
 
 func decode(data []byte, c charset) (document, error) {
 	d := document{charset: c.of(data)}
+	if d.isBinary(data) {
+		return d, errors.New("it is binary. Use shell, or pass encoding if it is UTF-16")
+	}
 	text, err := d.NewDecoder().Bytes(data[len(d.mark):])
 	d.text = string(text)
 	if again, _ := d.encode(d.text); err != nil || !bytes.Equal(again, data) {

@@ -36,9 +36,6 @@ func (in editArgs) revise(t target, d document) (revision, error) {
 	if !t.exists {
 		return revision{}, fs.ErrNotExist
 	}
-	if strings.Contains(d.text, "\x00") {
-		return revision{}, errors.New("it is binary. Use shell, or pass encoding if it is UTF-16")
-	}
 	old, err1 := t.unmask(in.Old, d)
 	replacement, err2 := t.unmask(in.New, d)
 	if err := errors.Join(err1, err2, d.admit(old+replacement)); err != nil {

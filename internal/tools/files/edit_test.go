@@ -75,6 +75,8 @@ func TestEditAll(t *testing.T) {
 	b.put("f", "x x\r\nx\n")
 	b.says(Edit(), args{"path": "f", "old": "x", "new": "y\nz", "all": true}, "3 replaced")
 	b.holds("f", "y\r\nz y\r\nz\r\ny\nz\n")
+	b.put("f", strings.Repeat("x", maxReplaced+1))
+	b.says(Edit(), args{"path": "f", "old": "x", "new": "y", "all": true}, "over 100000 replacements")
 }
 
 func TestGBK(t *testing.T) {

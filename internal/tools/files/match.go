@@ -28,6 +28,9 @@ func find(text, old, replacement string, all bool) (match, error) {
 	if len(m.spans) > 1 && !all {
 		return match{}, fmt.Errorf("old occurs %s. Add neighbouring text to single one out, or set all", where(lf, m.spans))
 	}
+	if len(m.spans) > maxReplaced || len(m.spans)*len(replacement) > maxSize {
+		return match{}, fmt.Errorf("that is over %d replacements or %s of new text. Use shell", maxReplaced, byteSize(maxSize))
+	}
 	if m.spans == nil {
 		loose := looseOccurrences(lf, old)
 		if len(loose) > 1 {
@@ -47,13 +50,15 @@ func find(text, old, replacement string, all bool) (match, error) {
 	return m, nil
 }
 
-// maxListed bounds the search for places that are only going to be named in an error.
-const maxListed = 20
+const (
+	maxListed   = 20 // places named in an error
+	maxReplaced = 100_000
+)
 
 // occurrences finds all that do not overlap, or else the first few whether or not they do.
 func occurrences(text, old string, all bool) []span {
 	var spans []span
-	for at := 0; all || len(spans) <= maxListed; {
+	for at := 0; len(spans) <= maxListed || all && len(spans) <= maxReplaced; {
 		i := strings.Index(text[at:], old)
 		if i < 0 {
 			break

@@ -66,7 +66,6 @@ func (r reading) run(ctx context.Context) (tool.Result, error) {
 		return tool.Result{}, err
 	}
 	defer f.Close()
-	const headSize = 8 << 10
 	head := make([]byte, headSize)
 	n, err := io.ReadFull(f, head)
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
@@ -75,7 +74,7 @@ func (r reading) run(ctx context.Context) (tool.Result, error) {
 	head = head[:n]
 	r.charset = r.charset.of(head)
 	content := io.MultiReader(bytes.NewReader(head), f)
-	if text, _ := r.charset.NewDecoder().Bytes(head); bytes.IndexByte(text, 0) >= 0 {
+	if r.charset.isBinary(head) {
 		return r.binary(content, head, info)
 	}
 	return r.text(ctx, content, info)
