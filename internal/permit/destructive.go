@@ -24,6 +24,7 @@ func (j *judge) destroys(c script.Command, u usage) string {
 				return "deletes files that are not known in advance"
 			}
 		case !deletes && !exists(path):
+		case j.Confined && sandboxOwn(path):
 		case !j.inProject(path):
 			return "deletes or overwrites " + path + ", outside the project"
 		case tool.Within(path, j.Root) || slices.Contains(j.Extra, path):
@@ -31,6 +32,13 @@ func (j *judge) destroys(c script.Command, u usage) string {
 		}
 	}
 	return ""
+}
+
+// sandboxOwn reports a path that can only be in the sandbox's private /tmp, as the real one lacks it.
+func sandboxOwn(path string) bool {
+	rest, ok := strings.CutPrefix(path, "/tmp/")
+	first, _, _ := strings.Cut(rest, "/")
+	return ok && !exists("/tmp/"+first)
 }
 
 func destructiveProgram(args script.Args, isFile func(script.Word) bool) string {

@@ -22,7 +22,7 @@ func (u *usage) git(args script.Args) {
 	if len(sub) == 0 {
 		return
 	}
-	const texts = "SGe"
+	texts := map[string]string{"log": "SG", "grep": "e"}[sub[0].Text]
 	operands := operandsOf(sub, texts)
 	u.reads = slices.Concat(operands, attached(sub, texts))
 	switch sub[0].Text {

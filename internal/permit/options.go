@@ -33,6 +33,7 @@ func hasWord(args script.Args, words string) bool {
 }
 
 // operandsOf returns the arguments that are neither options nor the values of the valued letters.
+// After the first operand a value counts as one too, as it does for BSD's utilities.
 func operandsOf(args script.Args, valued string) (operands script.Args) {
 	for i := 1; i < len(args); i++ {
 		switch text := args[i].Text; {
@@ -40,7 +41,7 @@ func operandsOf(args script.Args, valued string) (operands script.Args) {
 			return append(operands, args[i+1:]...)
 		case !isOption(args[i]):
 			operands = append(operands, args[i])
-		case text[1] != '-' && strings.IndexAny(text, valued) == len(text)-1:
+		case len(operands) == 0 && text[1] != '-' && strings.IndexAny(text, valued) == len(text)-1:
 			i++
 		}
 	}

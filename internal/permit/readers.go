@@ -42,7 +42,7 @@ func readerOf(program string) (reader, bool) {
 	case "diff":
 		return reader{valued: "UC", unsafe: "-l --paginate"}, true
 	case "gofmt":
-		return reader{unsafe: "-w --w --cpuprofile"}, true // -cpuprofile is checked apart.
+		return reader{unsafe: "-w --w -c --cpuprofile"}, true
 	case "grep", "egrep", "fgrep":
 		return reader{valued: "ABCme", unsafe: "-R -S --dereference-recursive"}, true
 	case "rg":
@@ -61,7 +61,7 @@ func readerOf(program string) (reader, bool) {
 func (u *usage) reader(args script.Args) {
 	program := args.Program()
 	if touchesNoFile(args) {
-		u.readOnly, u.reads = true, nil
+		u.readOnly, u.reads = true, slices.DeleteFunc(slices.Clone(args), func(w script.Word) bool { return !w.Globbed })
 		return
 	}
 	r, ok := readerOf(program)
@@ -89,8 +89,6 @@ func (u *usage) reader(args script.Args) {
 		u.readOnly = len(operands) < 2 // The second is its output.
 	case "test", "[":
 		u.readOnly = !hasWord(args, "-v -R") // They evaluate array subscripts.
-	case "gofmt":
-		u.readOnly = u.readOnly && !hasOption(args, "-c")
 	case "cd":
 		u.readOnly = len(args) == 2 && !strings.HasPrefix(args[1].Text, "-")
 	case "diff": // In folders it follows links.
@@ -176,7 +174,8 @@ func plainSed(args, operands script.Args) bool {
 			scripts = append(scripts, rest)
 		}
 	}
-	if len(scripts) == 0 && len(operands) > 0 {
+	// BSD's sed takes a first operand for the script even if an -e follows it.
+	if len(operands) > 0 && (len(scripts) == 0 || slices.ContainsFunc(args[slices.Index(args, operands[0]):], isOption)) {
 		scripts = append(scripts, operands[0].Text)
 	}
 	return len(scripts) > 0 && !slices.ContainsFunc(scripts, func(s string) bool { return !sedScript().MatchString(s) })

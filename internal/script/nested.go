@@ -17,13 +17,13 @@ func (w *walker) nested(c Command, input Word) Command {
 		code, plain = shellCode(args, input)
 		c.Layers[len(c.Layers)-1].Harmless = plain && !code.Dynamic && listed("sh bash", args[0].Text)
 	case "eval":
-		code = Word{args[1:].String(), args.Dynamic()}
+		code = args[1:].joined()
 	case "watch":
 		command := args[1:]
 		for len(command) > 0 && strings.HasPrefix(command[0].Text, "-") {
 			command = command[min(len(command), wrapper{valued: "-n --interval"}.width(command[0].Text)):]
 		}
-		code = Word{command.String(), command.Dynamic()}
+		code = command.joined()
 	case "trap":
 		if len(args) > 2 {
 			code = args[1]

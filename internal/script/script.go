@@ -22,6 +22,7 @@ type Word struct {
 	Text string
 	// Dynamic marks a word that is known only when the command runs. Text is then its source.
 	Dynamic bool
+	Globbed bool // it comes of a wildcard
 }
 
 // Args are a program and its arguments.

@@ -224,7 +224,7 @@ func (w *walker) input(s *syntax.Stmt) Word {
 	for _, r := range s.Redirs {
 		switch {
 		case r.Op == syntax.WordHdoc:
-			input = w.joined(r.Word)
+			input = w.words("", r.Word).joined()
 		case r.Hdoc != nil && static(r.Hdoc.Parts):
 			input = Word{Text: r.Hdoc.Lit()}
 		}

@@ -32,10 +32,7 @@ func (w *walker) words(dir string, words ...*syntax.Word) (args Args) {
 	return args
 }
 
-func (w *walker) joined(word *syntax.Word) Word {
-	args := w.words("", word)
-	return Word{Text: args.String(), Dynamic: args.Dynamic()}
-}
+func (a Args) joined() Word { return Word{Text: a.String(), Dynamic: a.Dynamic()} }
 
 // Dynamic reports whether any of the words is.
 func (a Args) Dynamic() bool { return slices.ContainsFunc(a, func(w Word) bool { return w.Dynamic }) }
@@ -61,14 +58,15 @@ func (w *walker) expand(dir string, word *syntax.Word) (args Args, ok bool) {
 			return entries, nil
 		},
 	}
+	globbed := word.Lit() != "[" && slices.ContainsFunc(word.Parts, hasWildcard)
 	for field, err := range expand.FieldsSeq(config, word) {
 		if w.fields++; err != nil || w.fields > maxFields {
 			return nil, false
 		}
-		args = append(args, Word{Text: field})
+		args = append(args, Word{Text: field, Globbed: globbed})
 	}
 	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(w.text(word))
-	if bare := slices.ContainsFunc(word.Parts, hasWildcard); bare && (dir == "" || w.entries > maxEntries || globsParent(unquoted)) {
+	if globbed && (dir == "" || w.entries > maxEntries || globsParent(unquoted)) {
 		return nil, false
 	}
 	return args, true

@@ -50,8 +50,8 @@ func wrapperOf(program string) (wrapper, bool) {
 
 // unwrap returns the command that args passes on, if any, and whether that is all it does.
 func unwrap(args Args) (inner Args, harmless bool) {
-	if name, _, ok := strings.Cut(args[0].Text, "="); ok && syntax.ValidName(strings.TrimSuffix(name, "+")) {
-		return args[1:], harmlessVariable(name)
+	if name, value, ok := strings.Cut(args[0].Text, "="); ok && syntax.ValidName(strings.TrimSuffix(name, "+")) {
+		return args[1:], harmlessVariable(name) && !strings.Contains(value, "/") // Quoted, that would name a program.
 	}
 	program := args.Program()
 	w, ok := wrapperOf(program)
@@ -67,7 +67,8 @@ func unwrap(args Args) (inner Args, harmless bool) {
 	inner = inner[min(w.operands, len(inner)):]
 	harmless = harmless && !args[:len(args)-len(inner)].Dynamic()
 	if program == "xargs" && len(inner) > 0 {
-		inner = append(supplied(inner, placeholder(args), Word{"…", true}), Word{"…", true})
+		input := Word{Text: "…", Dynamic: true}
+		inner = append(supplied(inner, placeholder(args), input), input)
 	}
 	return inner, harmless
 }

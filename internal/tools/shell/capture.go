@@ -18,6 +18,7 @@ type capture struct {
 	kind     digest.Kind // of the start of head
 	progress func(string)
 	head     []byte
+	weight   int // of head, against the limit
 	tail     []byte
 	dropped  int
 	received int
@@ -32,9 +33,10 @@ func (c *capture) add(text string) {
 			c.progress(shown)
 		}
 	}
-	tailSize := c.limit / 16
-	if len(c.tail) == 0 && len(c.head)+len(text) <= c.limit-2*tailSize {
-		c.head = append(c.head, text...)
+	const perLine = 32 // Reducing a log takes this much memory for each line, however short.
+	tailSize, weight := c.limit/64, len(text)+perLine*strings.Count(text, "\n")
+	if len(c.tail) == 0 && c.weight+weight <= c.limit-2*tailSize {
+		c.head, c.weight = append(c.head, text...), c.weight+weight
 		return
 	}
 	if c.tail = append(c.tail, text...); len(c.tail) > 2*tailSize {
@@ -81,7 +83,7 @@ func (c *capture) take() output {
 		gap = fmt.Sprintf("\n[%d bytes were not kept]\n", c.dropped)
 	}
 	text := string(c.head) + gap + string(c.tail)
-	c.head, c.tail, c.dropped = nil, nil, 0
+	c.head, c.weight, c.tail, c.dropped = nil, 0, nil, 0
 	for c.switches {
 		i := strings.IndexFunc(text, isMark)
 		if i < 0 {

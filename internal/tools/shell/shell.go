@@ -35,7 +35,7 @@ type Shell struct {
 }
 
 // New returns a shell whose commands get the environment env.
-func New(env []string) *Shell { return &Shell{env: env, outputLimit: 8 << 20} }
+func New(env []string) *Shell { return &Shell{env: env, outputLimit: 16 << 20} }
 
 type shellArgs struct {
 	Command    string `json:"command" desc:"The command line"`

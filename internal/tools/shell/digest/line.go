@@ -123,7 +123,7 @@ func quietPassedTests(lines []line) {
 			current = l.text[strings.LastIndex(l.text, " ")+1:]
 		} else if !strings.HasPrefix(l.text, "    ") || strings.HasPrefix(strings.TrimSpace(l.text), "--- ") {
 			current = ""
-		} else if passed[current] && len(passed) > few {
+		} else if logged := isDiagnostic(l.text[4:]) || hasPrefix(l.text, "        "); logged && passed[current] && len(passed) > few {
 			l.class = noise
 		}
 	}

@@ -18,7 +18,7 @@ const (
 
 const (
 	reach     = 40 // the most lines of context on either side of a failure
-	lookalike = 20 // the most failures to show that differ only in numbers
+	lookalike = 20 // failures that differ only in numbers get no context after this many
 )
 
 // A selection chooses lines, the most telling first, until its budget is spent.
@@ -39,6 +39,7 @@ func reduced(lines []line, firstLine, budget int, failed bool) string {
 	} else {
 		s.unusual(unusualTokens)
 	}
+	s.some(unusualTokens, func(l line) bool { return l.class == failure || !found && warns(l.text) })
 	s.summary()
 	return s.render(firstLine)
 }
@@ -142,6 +143,17 @@ func (s *selection) unusual(tokens int) {
 	s.within(tokens, func() {
 		for _, i := range s.where(plain) {
 			s.show(i)
+		}
+	})
+}
+
+// some shows wanted lines from the top, as far as the tokens go.
+func (s *selection) some(tokens int, wanted func(line) bool) {
+	s.within(tokens, func() {
+		for i, l := range s.lines {
+			if wanted(l) && !s.show(i) {
+				return
+			}
 		}
 	})
 }

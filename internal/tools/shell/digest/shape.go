@@ -61,9 +61,16 @@ func countWords(lines []line) (counts map[string]int32, total int) {
 func shapeOf(seed maphash.Seed, text string, common func(string) bool) uint64 {
 	var h maphash.Hash
 	h.SetSeed(seed)
+	punctuation := func(between string) { // Padding, rules and underlines vary in length.
+		for i := range len(between) {
+			if between[i] != ' ' && (i == 0 || between[i] != between[i-1]) {
+				h.WriteByte(between[i])
+			}
+		}
+	}
 	done := 0
 	for at, word := range words(text) {
-		h.WriteString(strings.TrimSpace(text[done:at]))
+		punctuation(text[done:at])
 		switch done = at + len(word); {
 		case common(word):
 			h.WriteString(word)
@@ -74,7 +81,7 @@ func shapeOf(seed maphash.Seed, text string, common func(string) bool) uint64 {
 		}
 		h.WriteByte(' ')
 	}
-	h.WriteString(text[done:])
+	punctuation(text[done:])
 	return h.Sum64()
 }
 
@@ -118,11 +125,29 @@ func stamped(text string) bool {
 		}
 	}
 	counter, _, ok := strings.Cut(text, "] ")
-	return ok && strings.HasPrefix(counter, "[") && strings.ContainsAny(counter, "/%") && strings.Trim(counter, "[ 0123456789/%") == "" ||
-		strings.Contains(text, ": warning")
+	return ok && strings.HasPrefix(counter, "[") && strings.ContainsAny(counter, "/%") && strings.Trim(counter, "[ 0123456789/%") == "" || warns(text)
 }
 
-// isData reports output that is a JSON document or a diff from its first line on.
+func warns(text string) bool {
+	return strings.Contains(text, ": warning") || strings.HasPrefix(text, "warning") || strings.Contains(text, "Warning: ")
+}
+
+// isData reports output that is JSON, a diff or a table of separated values from its first line on.
 func isData(lines []line) bool {
-	return lines[0].text == "{" || lines[0].text == "[" || hasPrefix(lines[0].text, "diff --git ", "--- a/")
+	first := lines[0].text
+	if first == "[" || hasPrefix(first, "{", "[{", "diff --git ", "--- a/") {
+		return true
+	}
+	for _, separator := range []string{",", "\t", "|"} {
+		columns, rows := strings.Count(first, separator), 0
+		for _, l := range lines {
+			if columns > 0 && !l.passed && strings.Count(l.text, separator) == columns && !hasPrefix(l.text, "ok ", "? ") && !stamped(l.text) {
+				rows++
+			}
+		}
+		if rows*10 >= len(lines)*9 {
+			return true
+		}
+	}
+	return false
 }
