@@ -124,3 +124,12 @@ func Known(b session.Bill) *float64 {
 	}
 	return &b.USD
 }
+
+// Missed describes a request's cache miss.
+func Missed(r session.Request) string {
+	price := "an unknown price"
+	if r.USD != nil {
+		price = cost.Format(r.Miss.USD)
+	}
+	return fmt.Sprintf("%d tokens sent again for %s: %s", r.Miss.Tokens, price, r.Miss.Cause)
+}

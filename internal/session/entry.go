@@ -31,6 +31,8 @@ type Entry struct {
 	Return   *Return      `json:"return,omitempty"`
 	Rewind   *Rewind      `json:"rewind,omitempty"`
 	End      *End         `json:"end,omitempty"`
+	// Private says that the thread holds sensitive content from here on.
+	Private bool `json:"private,omitempty"`
 	// Notice tells the user of a decision and its reason. The model does not see it.
 	Notice string `json:"notice,omitempty"`
 }
@@ -54,6 +56,8 @@ type Fork struct {
 type Settings struct {
 	Engine string `json:"engine,omitempty"` // pins an engine; Routed lifts the pin
 	Effort string `json:"effort,omitempty"`
+	// LocalOnly cannot be taken back: what was said under it was meant to stay here.
+	LocalOnly bool `json:"local_only,omitempty"`
 }
 
 // Routed is the engine setting that leaves the choice to the config's routing.
@@ -64,6 +68,7 @@ type Prompt struct {
 	Text     string     `json:"text"`
 	Attached []llm.Part `json:"attached,omitempty"`
 	Steer    bool       `json:"steer,omitempty"`
+	Private  bool       `json:"private,omitempty"` // it makes the thread private, for good
 }
 
 // A Note is text that Hearth adds for the model.
@@ -88,6 +93,7 @@ const (
 // A Request is the meter reading of one call to a model.
 type Request struct {
 	Kind    Kind      `json:"kind"`
+	Reason  string    `json:"reason,omitempty"` // for what the cost model chose
 	Engine  string    `json:"engine"`
 	Model   string    `json:"model"`
 	Origin  string    `json:"origin"`
@@ -141,8 +147,6 @@ const Compacted = "compacted"
 // An Aside puts the conversation by, to work on a copy of it until a Return.
 type Aside struct {
 	Engine string `json:"engine"`
-	// Private makes the copy private: from here on it holds sensitive content.
-	Private bool `json:"private,omitempty"`
 }
 
 // A Return drops the copy that the last Aside began, and tells the conversation what came of it.

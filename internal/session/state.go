@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"slices"
 
 	"hearth/internal/llm"
 )
@@ -14,6 +15,8 @@ type State struct {
 	Thread
 	tasks
 	Bill Bill
+	// Gathered estimates the tokens of all tool results so far.
+	Gathered int
 	// Ancestors are the sessions that this one was forked from, whose outputs it may read.
 	Ancestors []string
 	// Released is the text from private asides that the user allowed out.
@@ -60,9 +63,11 @@ func (s *State) apply(e Entry, active bool) {
 	case e.Fork != nil:
 		s.Ancestors, s.ID, s.Bill = append(s.Ancestors, s.ID), e.Fork.ID, Bill{}
 	case e.Settings != nil:
-		s.Settings = Settings{cmp.Or(e.Settings.Engine, s.Settings.Engine), cmp.Or(e.Settings.Effort, s.Settings.Effort)}
+		s.Settings = Settings{cmp.Or(e.Settings.Engine, s.Settings.Engine), cmp.Or(e.Settings.Effort, s.Settings.Effort), e.Settings.LocalOnly || s.Settings.LocalOnly}
 	case e.Request != nil:
 		s.Bill.Add(*e.Request)
+	case e.Result != nil:
+		s.Gathered += llm.Tokens(e.Result.Text)
 	case e.Return != nil && e.Return.Released != "":
 		s.Released = append(s.Released, e.Return.Released)
 	}
@@ -87,4 +92,11 @@ func (s State) Tokens() (total, estimated int) {
 		estimated += s.Fixed()
 	}
 	return s.measured + estimated, estimated
+}
+
+// With returns the state as it would be with one more part from the user.
+func (s State) With(p llm.Part) State {
+	s.open.Parts = slices.Clip(s.open.Parts)
+	s.say(p)
+	return s
 }

@@ -50,7 +50,10 @@ type Sent struct {
 func (t *Thread) apply(e Entry) {
 	switch {
 	case e.Prompt != nil:
-		t.Words = append(t.Words, e.Prompt.Text)
+		t.Private, t.Words = t.Private || e.Prompt.Private, append(t.Words, e.Prompt.Text)
+		if e.Prompt.Private {
+			t.Aside, t.behind = nil, nil
+		}
 		t.say(append(slices.Clip(e.Prompt.Attached), llm.Part{Text: e.Prompt.Text})...)
 	case e.Note != nil:
 		if e.Note.Key != "" {
@@ -69,7 +72,9 @@ func (t *Thread) apply(e Entry) {
 		t.rewrite(*e.Rewrite)
 	case e.Aside != nil:
 		t.behind = new(*t)
-		t.Aside, t.Private = e.Aside, t.Private || e.Aside.Private
+		t.Aside = e.Aside
+	case e.Private:
+		t.Private = true
 	case e.Return != nil && t.behind != nil:
 		t.comeBack(*e.Return)
 	case e.End != nil && t.Private:

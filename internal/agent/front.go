@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// A Front is the user's side of a session. What lasts reaches it through the log.
+type Front interface {
+	// Show passes on something that is not logged. It is called from several goroutines, and must not block.
+	Show(Live)
+	// Ask waits for the user's answer. It is only called in an interactive session.
+	Ask(context.Context, Question) (Answer, error)
+	// Steering takes what the user has typed since the last step.
+	Steering() []Input
+}
+
+// An Input is a message from the user.
+type Input struct {
+	Text string
+	// Files are attached to it, those of them that exist.
+	Files []string
+}
+
+// Live is progress that the log will supersede.
+type Live struct {
+	// Restart discards the text, reasoning and status shown so far.
+	Restart   bool   `json:"restart,omitempty"`
+	Text      string `json:"text,omitempty"`
+	Reasoning string `json:"reasoning,omitempty"`
+	// Output is more of what the call with CallID has printed.
+	CallID string `json:"call_id,omitempty"`
+	Output string `json:"output,omitempty"`
+	// Status says what Hearth is waiting for, and Until for how long, if that is known.
+	Status string    `json:"status,omitempty"`
+	Until  time.Time `json:"until,omitzero"`
+}
+
+// A Question stops a task until the user answers.
+type Question struct {
+	Title string
+	// Open marks a question to be answered in words, perhaps with one of Choices. Any other takes yes or no.
+	Open    bool
+	Choices []string
+	Detail  string   // why it is asked, or the text in question
+	Diff    string   // the change in question
+	Parts   []string // the commands in question, as parsed
+	Always  []string // the rules that an answer of "always" adds; it is not offered without any
+}
+
+// An Answer replies to a Question.
+type Answer struct {
+	Yes, Always bool
+	Text        string // the words, or the reason for a no
+}
+
+var errNobody = errors.New("nobody is there to answer")
+
+func (a *Agent) ask(ctx context.Context, q Question) (Answer, error) {
+	if !a.Interactive {
+		return Answer{}, errNobody
+	}
+	return a.Front.Ask(ctx, q)
+}

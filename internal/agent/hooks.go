@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"hearth/internal/hook"
+	"hearth/internal/permit"
+	"hearth/internal/session"
+)
+
+// runHooks runs the user's hooks for an event, and passes on what they have to say to the user.
+func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
+	if len(a.Config.Hooks[e.Name]) == 0 {
+		return hook.Outcome{}
+	}
+	e.Mode = string(a.CurrentMode())
+	runner := hook.Runner{Hooks: a.Config.Hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.Log.State().ID, Transcript: a.Log.Path()}
+	o := runner.Run(ctx, e)
+	for _, message := range o.Messages {
+		a.notice("%s", message)
+	}
+	o.Block, o.Context = a.Masker.Mask(o.Block), a.Masker.Mask(o.Context)
+	return o
+}
+
+func halted(o hook.Outcome) error {
+	if o.Halt == "" {
+		return nil
+	}
+	return &stop{session.Failed, "A hook stopped the task: " + o.Halt}
+}
+
+func (a *Agent) sessionHooks(ctx context.Context, source string) {
+	if o := a.runHooks(ctx, hook.Event{Name: hook.SessionStart, Source: source}); o.Context != "" {
+		a.note(o.Context)
+	}
+}
+
+// promptHooks returns the text to send along with a prompt, or why it must not be sent.
+func (a *Agent) promptHooks(ctx context.Context, prompt string) (string, error) {
+	o := a.runHooks(ctx, hook.Event{Name: hook.UserPromptSubmit, Prompt: prompt})
+	if why := cmp.Or(o.Halt, o.Block); why != "" {
+		return "", errors.New("a hook blocked the prompt: " + why)
+	}
+	return o.Context, nil
+}
+
+// beforeHooks may refuse a call or change its arguments.
+func (a *Agent) beforeHooks(ctx context.Context, t *task, x *action) hook.Outcome {
+	o := a.runHooks(ctx, hook.Event{Name: hook.PreToolUse, Tool: x.Name, Args: x.Args, CallID: x.ID})
+	t.halted = cmp.Or(t.halted, halted(o))
+	if why := cmp.Or(o.Halt, o.Block); why != "" {
+		x.refuse(fmt.Errorf("blocked by a hook: %s", why))
+	}
+	x.Args, x.remark = cmp.Or(o.Args, x.Args), o.Context
+	return o
+}
+
+// heed lets a hook raise a question or settle one. It cannot lift a denial.
+func (x *action) heed(o hook.Outcome) {
+	switch {
+	case x.decision.Verdict == permit.Deny:
+	case o.Ask != "":
+		x.insist(o.Ask)
+	case o.Allow:
+		x.decision.Verdict = permit.Allow
+	}
+}
+
+func (a *Agent) afterHooks(ctx context.Context, t *task, x *action) {
+	var o hook.Outcome
+	if !x.broken {
+		o = a.runHooks(ctx, hook.Event{Name: hook.PostToolUse, Tool: x.Name, Args: x.Args, CallID: x.ID, Result: x.result.Result})
+		t.halted = cmp.Or(t.halted, halted(o))
+	}
+	for _, text := range []string{x.remark, o.Block, o.Context} {
+		if text != "" {
+			x.result.Text += "\n" + session.NotePart("From a hook: "+text).Text
+		}
+	}
+}
+
+// mayStop asks the Stop hooks whether an answer ends the task.
+func (a *Agent) mayStop(ctx context.Context, t *task, answer string) (bool, error) {
+	o := a.runHooks(ctx, hook.Event{Name: hook.Stop, Answer: answer, Continued: t.pushed})
+	if o.Block == "" || o.Halt != "" {
+		return true, halted(o)
+	}
+	t.pushed = true
+	a.notice("A hook says that the task is not done: %s", o.Block)
+	a.note("A hook says that the task is not done: " + o.Block)
+	return false, nil
+}

@@ -1,0 +1,97 @@
+package agent
+
+import (
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/internal/permit"
+	"hearth/internal/session"
+)
+
+//go:embed system.md
+var systemPrompt string
+
+// Small models lose the thread of the system prompt; a large one would only pay to read this.
+const localProfile = `Work by calling tools, one step at a time: do not describe a call, and do not ask the user for what a tool can find. Paths are relative to the working folder. To fix a bug: run the tests with shell, read the file that is wrong, change it with edit, and run the tests again.`
+
+// start fixes the prefix, which is the same for all sessions of the project.
+func (a *Agent) start() session.Start {
+	start := session.Start{Root: a.Root, System: strings.TrimSpace(systemPrompt), Tools: a.public.specs()}
+	if text := a.rules.Base(); text != "" {
+		start.System += "\n\nThe user's standing instructions, which outrank the above:\n\n" + a.Masker.Mask(text)
+		start.Rules = digest(text)
+	}
+	return start
+}
+
+func digest(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
+}
+
+// tell appends a note for each standing fact that the context lacks or has wrong.
+func (a *Agent) tell(engine string) {
+	s := a.Log.State()
+	// known is the fact as the model knows it without any note.
+	fact := func(key, text, known, heading string) {
+		if noted, ok := s.Noted(key); ok {
+			known = noted
+		}
+		if value := digest(text); value != known {
+			text = heading + cmp.Or(a.Masker.Mask(text), "(none)")
+			a.Log.Append(session.Entry{Note: &session.Note{Key: key, Value: value, Text: text}})
+		}
+	}
+	fact("environment", a.surroundings(s, engine), "", "")
+	fact("rules", a.rules.Base(), s.Rules, "The user's standing instructions have changed. They are now:\n")
+	for _, dir := range a.ruled {
+		fact(rulesKey+dir, a.rules.In(dir), "", "The user's instructions for "+a.env().Show(dir)+"/:\n")
+	}
+}
+
+func (a *Agent) surroundings(s session.State, engine string) string {
+	lines := []string{fmt.Sprintf("Date: %s. OS: %s. Working folder: %s", time.Now().Format(time.DateOnly), runtime.GOOS, a.Dir)}
+	add := func(holds bool, line string) {
+		if holds {
+			lines = append(lines, line)
+		}
+	}
+	add(a.Root != a.Dir, "Project: "+a.Root)
+	add(len(a.Extra) > 0, "Also open to you: "+strings.Join(a.Extra, ", "))
+	e, _ := a.Config.Engine(engine)
+	add(true, fmt.Sprintf("Model: %s. Mode: %s", cmp.Or(e.ID, engine), modes[a.CurrentMode()]))
+	add(!a.Interactive, "Nobody can answer questions: decide for yourself.")
+	add(a.guard.Active() && !s.Private, "Private paths: "+strings.Join(a.Config.Privacy.Sensitive, ", ")+
+		". Commands cannot read them. If the task needs one, read it or name it in a command, and a local model does that part.")
+	add(s.Private, "You now run locally and may read the private paths. Commands have no network. Keep private details out of your answer unless the user needs them.")
+	add(e.Local, localProfile)
+	return strings.Join(lines, "\n")
+}
+
+var modes = map[permit.Mode]string{
+	permit.Plan: "plan. Change nothing: investigate, then answer with a plan.",
+	permit.Ask:  "ask. The user approves changes and commands.",
+	permit.Auto: "auto. Commands run in a sandbox with no network, and can write only to the project and /tmp.",
+	permit.Yolo: "yolo. Calls run without approval.",
+}
+
+const rulesKey = "rules:"
+
+func ruledFolder(key string) (string, bool) { return strings.CutPrefix(key, rulesKey) }
+
+// reach brings in the rules of the folders that lead to a path.
+func (a *Agent) reach(path string) {
+	for _, dir := range a.rules.Toward(path) {
+		if !slices.Contains(a.ruled, dir) && a.rules.In(dir) != "" {
+			a.ruled = append(a.ruled, dir)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hearth/internal/llm"
+	"hearth/internal/session"
+	"hearth/internal/tool"
+)
+
+var errSensitive = errors.New("not sent")
+
+// mayLeave is the privacy check of the gate out.
+func (a *Agent) mayLeave(s session.State, to llm.Model, r llm.Request) error {
+	if !to.Local && (s.Settings.LocalOnly || s.Private) {
+		return fmt.Errorf("%s runs remotely, and this session must stay local", to.Name)
+	}
+	if err := a.guard.Check(to, r); err != nil {
+		return fmt.Errorf("%w: %w", errSensitive, err)
+	}
+	return nil
+}
+
+func errRefused(path string) error {
+	return fmt.Errorf("refused: %s is private (privacy.sensitive), and there is no local engine to handle it. Go on without it, or tell the user to set routing.sensitive", path)
+}
+
+// localEngine names the engine that would take over a private thread, or "".
+func (a *Agent) localEngine() string {
+	s := a.Log.State()
+	s.Private = true
+	return append(a.candidates(s), "")[0]
+}
+
+// touchesSensitive returns a sensitive path that a call would take into a thread that is not yet private, or "".
+func (a *Agent) touchesSensitive(x *action) string {
+	// Names are not content, so glob may list them.
+	if !a.guard.Active() || a.Log.State().Private || x.Name == "glob" {
+		return ""
+	}
+	for _, path := range x.paths() {
+		// Other sessions' logs and the snapshots hold sensitive content too.
+		inData := tool.Within(a.Dirs.Data, path) && !a.isOutput(path)
+		if inData || a.guard.Sensitive(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (a *Agent) isOutput(path string) bool {
+	for _, dir := range a.readable(a.Log.State()) {
+		if tool.Within(dir, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// goPrivate moves the rest of a step to a local engine. If the session's own engine is remote,
+// that happens on an aside, from which a conclusion may be released.
+func (a *Agent) goPrivate(why string) {
+	s := a.Log.State()
+	s.Aside = nil
+	if main := a.candidates(s); !a.model(main[0]).Local {
+		a.Log.Append(session.Entry{Aside: &session.Aside{Engine: a.localEngine()}})
+	}
+	_ = a.stayLocal(why) // The caller has checked that there is a local engine.
+}
+
+// stayLocal makes the thread private.
+func (a *Agent) stayLocal(why string) error {
+	err := a.announcePrivate(why)
+	if err == nil {
+		a.Log.Append(session.Entry{Private: true})
+	}
+	return err
+}
+
+func (a *Agent) announcePrivate(why string) error {
+	local := a.localEngine()
+	if local == "" {
+		return fmt.Errorf("%s, and there is no local engine to handle that; set routing.sensitive, or leave it out (/undo, /clear)", why)
+	}
+	if !a.Log.State().Private {
+		a.notice("Working locally on %s, because %s.", local, why)
+	}
+	return nil
+}
+
+// release offers a local model's conclusion to the remote one. It reports whether the user
+// allowed that, in which case the conversation goes on from before it became private.
+func (a *Agent) release(ctx context.Context, conclusion string) bool {
+	s := a.Log.State()
+	s.Private, s.Aside = false, nil
+	remote := a.candidates(s)[0]
+	conclusion = cmp.Or(strings.TrimSpace(conclusion), "(nothing)")
+	answer, _ := a.ask(ctx, Question{Title: "Send this conclusion, and nothing else of the local work, to " + remote + "?", Detail: conclusion})
+	if !answer.Yes {
+		a.notice("Nothing was sent to %s. This conversation stays on %s.", remote, a.localEngine())
+		return false
+	}
+	a.private.shell.Close()
+	a.endBackground()
+	a.mu.Lock()
+	a.private = a.newToolbox()
+	a.mu.Unlock()
+	a.guard.Release(conclusion)
+	report := "This needed private data, so a local model took over from here, and may have changed files. The user lets you see only its conclusion:\n" + conclusion
+	a.Log.Append(session.Entry{Return: &session.Return{Report: report, Released: conclusion}})
+	a.notice("Going back to %s.", remote)
+	return true
+}

@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"hearth/internal/llm"
+	"hearth/internal/plain"
+	"hearth/internal/session"
+)
+
+// progress notices a model that is getting nowhere.
+type progress struct {
+	steps    map[[sha256.Size]byte]bool
+	repeats  int // steps in a row that were taken before, with the same outcome
+	failures int // steps in a row in which nothing succeeded
+}
+
+// The counts at which the model is nudged, and then stopped.
+const (
+	nudgeRepeats, stopRepeats   = 2, 4
+	nudgeFailures, stopFailures = 5, 8
+)
+
+// timings differ between runs that are otherwise the same.
+var timings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)? ?m?s\b`) })
+
+func (p *progress) record(response llm.Response, results []session.Result) {
+	const waitMillis = 5000 // A call that took this long and succeeded may be waiting for something.
+	hash, waited := sha256.New(), false
+	for i, call := range response.Message.Calls() {
+		text := results[i].Text
+		fmt.Fprintln(hash, call.Name, call.Args, timings().ReplaceAllString(plain.Ends(text, 1500), ""))
+		waited = waited || results[i].Millis > waitMillis && !results[i].Failed
+	}
+	if len(results) == 0 {
+		fmt.Fprintln(hash, response.Message.Text())
+	}
+	step := [sha256.Size]byte(hash.Sum(nil))
+	if p.repeats++; !p.steps[step] || waited {
+		p.repeats = 0
+	}
+	if p.failures++; slices.ContainsFunc(results, func(r session.Result) bool { return !r.Failed }) {
+		p.failures = 0
+	}
+	if p.steps == nil {
+		p.steps = map[[sha256.Size]byte]bool{}
+	}
+	p.steps[step] = true
+}
+
+// review tells the model what went wrong with a step, and ends a task that is going in circles.
+func (a *Agent) review(t *task, response llm.Response, results []session.Result) error {
+	switch {
+	case response.Stop == llm.StopRefusal:
+		return &stop{session.Failed, "The model declined to go on."}
+	case response.Stop == llm.StopMalformed:
+		a.note(response.Problem)
+	case response.Stop == llm.StopLength && len(results) == 0:
+		a.note("Your reply was cut off at the output limit. Go on from where it stopped.")
+	case len(results) == 0:
+		return nil
+	}
+	t.record(response, results)
+	if s := a.Log.State(); s.Aside != nil && !s.Private {
+		a.supervise(t, results)
+		return nil
+	}
+	switch {
+	case t.repeats >= stopRepeats:
+		return &stop{session.Looping, "Stopped: the model kept repeating the same calls." + a.standing()}
+	case t.failures >= stopFailures:
+		return &stop{session.Looping, fmt.Sprintf("Stopped: %d steps in a row failed.%s", t.failures, a.standing())}
+	case t.repeats == nudgeRepeats:
+		a.note("You are repeating calls and getting the same results. Try something different, or stop and tell the user what is in the way.")
+	case t.failures == nudgeFailures:
+		a.note("Your last steps all failed. Read the errors again and change your approach, or stop and tell the user what is in the way.")
+	}
+	return nil
+}
+
+// standing reports where unfinished work stands.
+func (a *Agent) standing() string {
+	s := a.Log.State()
+	var b strings.Builder
+	for _, m := range slices.Backward(s.Messages()) {
+		if calls := m.Calls(); len(calls) > 0 {
+			fmt.Fprintf(&b, "\nLast call: %s", plain.Line(calls[0].Name+" "+calls[0].Args, 200))
+			break
+		}
+	}
+	if len(s.Changed) > 0 {
+		b.WriteString("\nFiles changed: " + plain.Line(strings.Join(s.Changed, ", "), 600))
+	}
+	for _, item := range s.Todo {
+		if item.Status != "done" {
+			b.WriteString("\nStill to do: " + item.Text)
+		}
+	}
+	return b.String() + "\nThe work is kept: send another prompt, or run `hearth -c`, to go on."
+}

@@ -1,0 +1,152 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/internal/llm"
+	"hearth/internal/sandbox"
+	"hearth/internal/session"
+	"hearth/internal/tool"
+)
+
+// begin logs the prompt that starts a task, after the notes that are due.
+func (a *Agent) begin(ctx context.Context, in Input) error {
+	a.Log.Retry()
+	Recover(a.Log)
+	a.paused(time.Now().Round(0).Sub(a.answered))
+	a.answered = time.Time{}
+	if !a.begun {
+		a.begun = true
+		a.sessionHooks(ctx, map[bool]string{true: "startup", false: "resume"}[a.Log.State().LastTask().Number == 0])
+	}
+	return a.prompt(ctx, in, false)
+}
+
+// steer lets in what the user typed during a step, and reports whether there was any.
+func (a *Agent) steer(ctx context.Context) (steered bool) {
+	if ctx.Err() != nil {
+		return false
+	}
+	for _, in := range a.Front.Steering() {
+		if err := a.prompt(ctx, in, true); err != nil {
+			a.notice("Not sent: %v", err)
+		} else {
+			steered = true
+		}
+	}
+	return steered
+}
+
+func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
+	if strings.TrimSpace(in.Text) == "" {
+		return errors.New("the prompt is empty")
+	}
+	if window := a.Model().Window; window > 0 && llm.Tokens(in.Text) > window*6/10 {
+		return fmt.Errorf("the prompt is about %d tokens, too many for a window of %d; save it to a file, and ask about that file", llm.Tokens(in.Text), window)
+	}
+	added, err := a.promptHooks(ctx, in.Text)
+	if err != nil {
+		return err
+	}
+	p := session.Prompt{Text: in.Text, Steer: steer}
+	if added != "" {
+		p.Attached = append(p.Attached, session.NotePart(added))
+	}
+	sensitive, _ := a.guard.Finds(in.Text + "\n" + added)
+	for _, name := range in.Files {
+		parts, path, err := a.attach(ctx, name)
+		if err != nil {
+			return fmt.Errorf("@%s: %w", name, err)
+		}
+		if p.Attached = append(p.Attached, parts...); parts != nil && a.guard.Sensitive(path) {
+			sensitive = path
+		}
+	}
+	if sensitive != "" {
+		p.Private = true
+		if err := a.announcePrivate("the prompt holds content of " + a.env().Show(sensitive)); err != nil {
+			return err
+		}
+	}
+	a.tell(a.Model().Name)
+	a.Log.Append(session.Entry{Prompt: &p})
+	return a.Log.Err()
+}
+
+// attach reads a file that the user named. A name that is no file is just a word.
+func (a *Agent) attach(ctx context.Context, name string) (parts []llm.Part, path string, err error) {
+	env := a.env()
+	env.Memory, path = session.Thread{}, env.Resolve(name)
+	if _, err := os.Stat(path); err != nil {
+		return nil, path, nil
+	}
+	if why := a.policy(false).Hidden(path); why != "" {
+		return nil, path, errors.New(why)
+	}
+	args, _ := json.Marshal(map[string]string{"path": path})
+	call, err := a.public.find("read").Prepare(env, string(args))
+	if err != nil {
+		return nil, path, err
+	}
+	result, err := call.Run(ctx, tool.Grant{})
+	parts = []llm.Part{{Text: fmt.Sprintf("<file path=%q>\n%s\n</file>", env.Show(path), a.Masker.Mask(result.Text))}}
+	for _, image := range result.Images {
+		parts = append(parts, llm.Part{Image: &image})
+	}
+	a.reach(path)
+	return parts, path, err
+}
+
+// finish closes the task.
+func (a *Agent) finish(end session.End) {
+	a.endBackground()
+	end.Detail = a.Masker.Mask(end.Detail)
+	closeTask(a.Log, end)
+	a.answered = time.Now().Round(0)
+}
+
+// closeTask gives every call a result and ends any aside, so that the next request is valid.
+func closeTask(log *session.Log, end session.End) {
+	s := log.State()
+	for _, call := range s.Pending {
+		text := "Not run: the task was interrupted first."
+		if slices.Contains(s.Running, call.ID) {
+			text = "Interrupted, outcome unknown. Check what it did before you run it again."
+		}
+		log.Append(session.Entry{Result: &session.Result{CallID: call.ID, Tool: call.Name, Result: tool.Result{Text: text, Failed: true}}})
+	}
+	if s.Aside != nil && !s.Private {
+		report := "Another model began this and was stopped. It may have changed files."
+		log.Append(session.Entry{Return: &session.Return{Report: report}})
+	}
+	log.Append(session.Entry{End: &end})
+}
+
+// Shell runs a command that the user typed, and adds it and its output to the conversation.
+func (a *Agent) Shell(ctx context.Context, command string) (string, error) {
+	a.Log.Retry()
+	args, _ := json.Marshal(map[string]string{"command": command})
+	call, err := a.toolbox().find("shell").Prepare(a.env(), string(args))
+	if err != nil {
+		return "", err
+	}
+	// The user needs no approval, but what they print is still sent to the model.
+	private := a.Log.State().Private
+	result, err := call.Run(ctx, a.grant("", false, !private))
+	if err != nil {
+		return "", err
+	}
+	text := a.Masker.Mask(result.Text)
+	if _, sensitive := a.guard.Finds(text); !private && (sensitive || a.guard.Active() && sandbox.Check() != nil) {
+		return text + "\n(The model is not shown this, because it may be sensitive.)", nil
+	}
+	a.note("The user ran a command:\n$ " + command + "\n" + text)
+	return text, a.Log.Err()
+}

@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"hearth/internal/compact"
+	"hearth/internal/llm"
+	"hearth/internal/route"
+	"hearth/internal/session"
+)
+
+// think gets the model's next reply into the log: it retries, fails over, and mends what a provider rejects.
+func (a *Agent) think(ctx context.Context, t *task) (llm.Response, error) {
+	var (
+		attempts route.Attempts
+		mended   []llm.Failure
+		last     error
+	)
+	for {
+		name, err := a.choose(ctx, t, &attempts, last)
+		if err != nil {
+			return llm.Response{}, err
+		}
+		var response llm.Response
+		e, err := a.open(ctx, name)
+		if err == nil {
+			response, err = a.step(ctx, t, e)
+		}
+		if err == nil {
+			a.Health.Succeeded(name)
+			return response, nil
+		}
+		last = fmt.Errorf("%s: %w", name, err)
+		kind := llm.FailureOf(err)
+		switch s := a.Log.State(); {
+		case ctx.Err() != nil:
+			return response, err
+		case errors.Is(err, errSensitive) && !s.Private:
+			err = a.stayLocal(err.Error())
+		case kind != "" && s.Aside != nil && !s.Private:
+			a.Health.Failed(name, err, time.Now())
+			a.escalate(t, last.Error())
+			err, last = nil, nil
+		case route.Movable(err):
+			a.Health.Failed(name, err, time.Now())
+			attempts.Count(name, err)
+			err = nil
+		case kind != "" && !slices.Contains(mended, kind):
+			mended = append(mended, kind)
+			err, last = a.mend(ctx, e, last), nil
+		case kind != "":
+			err = last
+		}
+		if err != nil {
+			return response, err
+		}
+	}
+}
+
+// step sends the conversation to one engine, once.
+func (a *Agent) step(ctx context.Context, t *task, e engine) (llm.Response, error) {
+	if err := a.makeRoom(ctx, t, e); err != nil {
+		return llm.Response{}, err
+	}
+	a.tell(e.Name)
+	s := a.Log.State()
+	r := s.Request()
+	size, _ := s.Tokens()
+	r.MaxTokens = outputLimit(e.Model, size)
+	why := ""
+	if a.Interactive && a.situation(s, e.Model).LongLife() {
+		r.Cache, why = llm.CacheWriteLong, "your pauses tend to outlast the short cache"
+	}
+	response, err := a.call(ctx, e, session.Step, why, r)
+	if len(response.Message.Parts) > 0 {
+		a.Log.Append(session.Entry{Reply: &response.Message})
+	}
+	return response, err
+}
+
+func outputLimit(m llm.Model, context int) int {
+	const most, least = 64_000, 256
+	// The context's size is partly an estimate, and some servers refuse a sum over the window.
+	return max(least, min(most, m.MaxOutput, (m.Window-context)*3/4))
+}
+
+// mend removes from the conversation what a provider has rejected, or else returns the failure.
+func (a *Agent) mend(ctx context.Context, e engine, failure error) error {
+	s := a.Log.State()
+	before := s.Messages()
+	var after []llm.Message
+	switch llm.FailureOf(failure) {
+	case llm.Overflow:
+		// The window is smaller than Hearth was told, so what was sent is the best guess at it.
+		size, _ := s.Tokens()
+		e.Window = min(e.Window, size)
+		return a.compact(ctx, e, "the provider found the context too long")
+	case llm.BadReasoning:
+		after = compact.WithoutReasoning(before)
+	case llm.BadImage:
+		after = compact.WithoutImages(before)
+	default:
+		return failure
+	}
+	first := compact.FirstChange(before, after)
+	if first == 0 {
+		return failure
+	}
+	cause := fmt.Sprintf("the prefix differs at message %d: %s", first, llm.FailureOf(failure))
+	a.notice("%v. Trying again without it.", failure)
+	a.Log.Append(session.Entry{Rewrite: &session.Rewrite{Cause: cause, Messages: after, Summary: s.Summary}})
+	return nil
+}

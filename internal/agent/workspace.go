@@ -1,0 +1,92 @@
+package agent
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"hearth/internal/config"
+	"hearth/internal/ledger"
+	"hearth/internal/llm"
+	"hearth/internal/permit"
+	"hearth/internal/route"
+	"hearth/internal/secret"
+	"hearth/internal/session"
+	"hearth/internal/snapshot"
+	"hearth/internal/tool"
+)
+
+// Engines opens the engine that a name from the config stands for. notify is told of long waits.
+type Engines interface {
+	Open(ctx context.Context, name string, notify func(string)) (llm.Engine, llm.Model, error)
+}
+
+// A Place is a working folder and its project, with links resolved.
+type Place struct {
+	Dirs      config.Dirs
+	Dir, Root string
+}
+
+// Locate finds the project of dir: the nearest folder with a .git, or else dir itself.
+func Locate(dirs config.Dirs, dir string) Place {
+	dir = tool.Resolve(dir, ".")
+	dirs = config.Dirs{Config: tool.Resolve(dir, dirs.Config), Data: tool.Resolve(dir, dirs.Data)}
+	home := tool.Resolve(dir, "~")
+	// Dotfiles kept in git do not make the whole home folder one project.
+	for root := dir; root != home; root = filepath.Dir(root) {
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			return Place{dirs, dir, root}
+		}
+		if root == filepath.Dir(root) {
+			break
+		}
+	}
+	return Place{dirs, dir, dir}
+}
+
+// Sessions is the store of all sessions.
+func (p Place) Sessions() session.Store { return session.StoreIn(p.Dirs.Data) }
+
+// OpenSnapshots opens the project's snapshots.
+func (p Place) OpenSnapshots() (*snapshot.Store, error) {
+	return snapshot.Open(filepath.Join(p.Dirs.Data, "snapshots", session.ProjectKey(p.Root)), p.Root)
+}
+
+// Approvals is the store of what the user has chosen to always allow in the project.
+func (p Place) Approvals() permit.Store {
+	return permit.Store{Dir: filepath.Join(p.Dirs.Data, "approvals"), Root: p.Root}
+}
+
+// A Workspace is what the sessions in one folder share.
+type Workspace struct {
+	Place
+	Config    *config.Config
+	Engines   Engines
+	Health    route.Health
+	Ledger    ledger.Ledger
+	Masker    *secret.Masker
+	Snapshots *snapshot.Store
+}
+
+// NewWorkspace reads nothing and starts nothing.
+func NewWorkspace(p Place, cfg *config.Config, engines Engines) (*Workspace, error) {
+	snapshots, err := p.OpenSnapshots()
+	return &Workspace{
+		Place: p, Config: cfg, Engines: engines, Snapshots: snapshots,
+		Ledger: ledger.In(p.Dirs.Data), Masker: secret.New(p.Root, p.Dirs.Data, cfg.Secrets()...),
+	}, err
+}
+
+// environment is Hearth's own, without the engines' keys.
+func (w *Workspace) environment() []string {
+	keys := w.Config.KeyVars()
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(keys, func(key string) bool {
+			return key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name)
+		})
+	})
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"hearth/internal/agent"
+	"hearth/internal/bill"
+	"hearth/internal/host"
+	"hearth/internal/llm"
+	"hearth/internal/session"
+)
+
+var formats = []string{"text", "json", "stream-json"}
+
+// A result is what a headless run prints last. Its figures are for this run alone.
+type result struct {
+	Type       string         `json:"type"`
+	Result     string         `json:"result"`
+	SessionID  string         `json:"session_id"`
+	StopReason session.Reason `json:"stop_reason"`
+	Error      string         `json:"error,omitempty"`
+	Requests   int            `json:"requests"`
+	CostUSD    *float64       `json:"cost_usd"` // null when a price is unknown
+	Usage      llm.Usage      `json:"usage"`
+	Millis     int64          `json:"duration_ms"`
+
+	bill session.Bill
+}
+
+func (r *result) add(e session.Entry) {
+	switch {
+	case e.Request != nil:
+		r.bill.Add(*e.Request)
+	case e.Reply != nil && len(e.Reply.Calls()) == 0:
+		r.Result += e.Reply.Text() // An answer that was cut off goes on in the next reply.
+	case e.Reply != nil, e.Return != nil && e.Return.Answer == "":
+		r.Result = ""
+	}
+}
+
+// headless answers one prompt.
+func headless(ctx context.Context, c host.Conversation, prompt host.Prompt, format string) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	// A reader that has left must not kill Hearth between two steps.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	started, r, out := time.Now(), result{Type: "result"}, json.NewEncoder(os.Stdout)
+	out.SetEscapeHTML(false)
+	events := c.Watch(context.WithoutCancel(ctx), host.Now)
+	if err := c.Send(ctx, prompt); err != nil {
+		return failed(err)
+	}
+	defer context.AfterFunc(ctx, func() { _ = c.Send(ctx, host.Cancel{}) })()
+	var done *host.Done
+	for e, err := range events {
+		switch {
+		case err != nil:
+			return failed(err)
+		case e.Entry != nil:
+			r.add(*e.Entry)
+			if line := progressLine(*e.Entry); e.Entry.Notice != "" || line != "" && isTerminal(os.Stderr) {
+				complain(line)
+			}
+		case e.Live != nil && e.Live.Status != "" && e.Live.Until.IsZero():
+			complain(e.Live.Status + "…")
+		case e.Done != nil:
+			done = e.Done
+		case e.Status != nil:
+			r.SessionID = e.Status.ID
+		}
+		if format == "stream-json" {
+			stream(out, e)
+		}
+		if done != nil && r.SessionID != "" {
+			break
+		}
+	}
+	r.StopReason, r.Error, r.Millis = done.Reason, done.Detail, time.Since(started).Milliseconds()
+	r.Requests, r.CostUSD, r.Usage = r.bill.Requests, bill.Known(r.bill), r.bill.Usage
+	if done.Detail != "" {
+		complain("hearth: " + done.Detail)
+	}
+	if err := r.print(out, format); err != nil {
+		return failed(err)
+	}
+	return exit{status: exitFor(done.Reason)}
+}
+
+func stream(out *json.Encoder, e host.Event) {
+	type line struct {
+		Type string `json:"type"`
+		*session.Entry
+		*agent.Live
+	}
+	// A write that fails is reported with the last one.
+	if e.Entry != nil {
+		_ = out.Encode(line{Type: "entry", Entry: e.Entry})
+	} else if e.Live != nil {
+		_ = out.Encode(line{Type: "live", Live: e.Live})
+	}
+}
+
+func (r result) print(out *json.Encoder, format string) (err error) {
+	switch {
+	case format != "text":
+		return out.Encode(r)
+	case r.Result == "":
+	case isTerminal(os.Stdout):
+		say(r.Result)
+	default:
+		_, err = fmt.Println(r.Result)
+	}
+	if isTerminal(os.Stderr) {
+		complain(billLine(r.bill))
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	largestInput = 10 << 20
+	// A parent may leave a pipe open and never write to it, so with a prompt the first byte is awaited only this long.
+	firstByte = 2 * time.Second
+)
+
+// withPiped joins standard input to a headless prompt. A prompt that ends in " -" waits for it however long it takes.
+func withPiped(prompt string, resuming bool) (string, error) {
+	prompt, insisted := strings.CutSuffix(" "+prompt, " -")
+	prompt = strings.TrimSpace(prompt)
+	piped := ""
+	if insisted || !isTerminal(os.Stdin) {
+		var err error
+		if piped, err = readPiped(insisted || prompt == "" && !resuming); err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case prompt == "" && piped == "" && resuming:
+		return "Go on.", nil
+	case prompt == "" && piped == "":
+		return "", errors.New("-p needs a prompt, as an argument or on standard input")
+	case prompt == "" || piped == "":
+		return prompt + piped, nil
+	}
+	return prompt + "\n\n<stdin>\n" + piped + "\n</stdin>", nil
+}
+
+func readPiped(patient bool) (string, error) {
+	in := bufio.NewReader(os.Stdin)
+	begun := make(chan error, 1)
+	go func() {
+		_, err := in.Peek(1)
+		begun <- err
+	}()
+	var timeout <-chan time.Time
+	if !patient {
+		timeout = time.After(firstByte)
+	}
+	select {
+	case err := <-begun:
+		if err != nil {
+			return "", nil // It is empty, or closed.
+		}
+	case <-timeout:
+		complain(fmt.Sprintf("hearth: nothing came on standard input in %s, so it is ignored. Add the argument - to wait for it, or </dev/null not to wait at all.", firstByte))
+		return "", nil
+	}
+	data, err := io.ReadAll(io.LimitReader(decoded(in), largestInput+1))
+	if len(data) > largestInput {
+		return "", fmt.Errorf("standard input is over %d MB; save it to a file, and ask about that file", largestInput>>20)
+	}
+	return strings.Trim(string(data), "\r\n"), err
+}
+
+// decoded reads text as UTF-8, or as its byte order mark says.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// confirm asks a person a question of yes or no.
+func confirm(question string) bool {
+	fmt.Print(question + " [y/N] ")
+	var answer string
+	_, _ = fmt.Scanln(&answer) // No answer is a no.
+	return isYes(answer)
+}
+
+func isYes(answer string) bool {
+	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")
+}

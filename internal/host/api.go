@@ -1,0 +1,102 @@
+// Package host keeps a session alive for front ends: commands go in, events come out.
+// It queues input, carries questions and their answers, and lets the agent use idle time.
+package host
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"hearth/internal/agent"
+	"hearth/internal/llm"
+	"hearth/internal/permit"
+	"hearth/internal/session"
+	"hearth/internal/tool"
+)
+
+// A Conversation is all that a front end knows of a session.
+type Conversation interface {
+	// Send does not wait for the work that a command starts.
+	Send(context.Context, Command) error
+	// Watch yields the log's entries after the given one, then everything that happens from the
+	// moment of the call, in order. A watcher that falls far behind gets ErrBehind, and can watch again.
+	Watch(ctx context.Context, after int64) iter.Seq2[Event, error]
+}
+
+// Now is the position to watch from for new events only.
+const Now = -1
+
+// A Command is one of the types below.
+type Command interface{ command() }
+
+type (
+	// A Prompt starts a task or, during one, enters at its next step.
+	Prompt agent.Input
+	// A Line is what the user typed: a prompt with @files, a /command or a !command.
+	Line string
+	// An Answer settles the question with the same ID.
+	Answer struct {
+		ID int
+		agent.Answer
+	}
+	// Cancel interrupts what is running. The work so far is kept.
+	Cancel struct{}
+	// Recall takes back the prompts that are waiting. They return in an event.
+	Recall struct{}
+	// SetMode changes the permission mode.
+	SetMode permit.Mode
+)
+
+func (Prompt) command()  {}
+func (Line) command()    {}
+func (Answer) command()  {}
+func (Cancel) command()  {}
+func (Recall) command()  {}
+func (SetMode) command() {}
+
+// An Event has exactly one field set.
+type Event struct {
+	Entry *session.Entry
+	Live  *agent.Live
+	// Status comes first and after every change, and never runs ahead of the other events.
+	Status *Status
+	// Question waits for an Answer. A watcher that arrives meanwhile is sent it too.
+	Question *Question
+	// Done closes each Line or Prompt that did not join a running task.
+	Done     *Done
+	Recalled []string
+	// Switched is the ID of another session that takes this one's place. Its entries follow.
+	Switched string
+}
+
+// A Question is the agent's, numbered.
+type Question struct {
+	ID int
+	agent.Question
+}
+
+// Done is the outcome of a task or a command.
+type Done struct {
+	session.End
+	Output string // a command's text
+	Diff   string // a command's diff
+	Exit   bool   // the user asked to leave
+}
+
+// Status is a session at a glance.
+type Status struct {
+	ID        string
+	Dir       string
+	Busy      bool
+	Asking    int      // the ID of the open question, or zero
+	Queued    []string // prompts that wait for the next step
+	Model     llm.Model
+	Mode      permit.Mode
+	Effort    string
+	Context   int // tokens
+	Bill      session.Bill
+	WarmUntil time.Time // zero if nothing is cached
+	Todo      []tool.Todo
+	Jobs      int
+	Private   bool
+}

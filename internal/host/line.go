@@ -1,0 +1,79 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"hearth/internal/agent"
+)
+
+var syntax = sync.OnceValues(func() (slash, mention *regexp.Regexp) {
+	// "/usr/bin is missing" is a prompt.
+	return regexp.MustCompile(`(?s)^/([\w-]+)(?:\s+(.*))?$`), regexp.MustCompile(`(?:^|\s)@(?:"([^"]+)"|(\S+))`)
+})
+
+// Mentions lists the files that a prompt may name, as @path or @"a path".
+func Mentions(text string) (files []string) {
+	if !strings.Contains(text, "@") {
+		return nil
+	}
+	_, mention := syntax()
+	for _, m := range mention.FindAllStringSubmatch(text, -1) {
+		if name := m[1] + strings.TrimRight(m[2], ".,;:!?)。，"); name != "" && !slices.Contains(files, name) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// line does what a typed line asks for.
+func (s *Session) line(ctx context.Context, text string) error {
+	slash, _ := syntax()
+	m := slash.FindStringSubmatch(text)
+	switch {
+	case strings.HasPrefix(text, "!"):
+		s.schedule(func(ctx context.Context, a *agent.Agent) (Done, error) {
+			output, err := a.Shell(ctx, text[1:])
+			return Done{Output: output}, err
+		})
+		return nil
+	case m == nil:
+		return s.Send(ctx, Prompt{Text: text, Files: Mentions(text)})
+	}
+	all := Slashes()
+	i := slices.IndexFunc(all, func(c Slash) bool { return strings.EqualFold(c.Name, m[1]) })
+	if i < 0 {
+		return fmt.Errorf("there is no command /%s; /help lists them", m[1])
+	}
+	run := func(ctx context.Context, a *agent.Agent) (Done, error) {
+		return all[i].run(ctx, invocation{s, a, m[2]})
+	}
+	if all[i].exclusive {
+		s.schedule(run)
+		return nil
+	}
+	done, err := run(ctx, s.current())
+	s.watchers.send(Event{Done: new(outcome(ctx, done, err))})
+	return nil
+}
+
+// schedule runs f once the agent is free.
+func (s *Session) schedule(f func(context.Context, *agent.Agent) (Done, error)) {
+	s.enqueue(func() {
+		s.jobs = append(s.jobs, func(ctx context.Context, a *agent.Agent) Done {
+			done, err := f(ctx, a)
+			return outcome(ctx, done, err)
+		})
+	})
+}
+
+func outcome(ctx context.Context, done Done, err error) Done {
+	if done.Reason == "" {
+		done.End = agent.Ending(ctx, err)
+	}
+	return done
+}

@@ -1,0 +1,225 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"hearth/internal/agent"
+	"hearth/internal/permit"
+	"hearth/internal/session"
+)
+
+// A Session is a live Conversation. One goroutine does its work, a job at a time.
+type Session struct {
+	watchers watchers
+	stopped  chan struct{}
+
+	mu        sync.Mutex
+	agent     *agent.Agent
+	jobs      []job
+	queued    []agent.Input // prompts that have not reached the agent
+	busy      bool
+	interrupt context.CancelFunc // ends the running job, or else the rest between jobs
+	closed    bool
+	question  *Question
+	asked     int
+	answers   chan agent.Answer
+}
+
+// A job has the agent to itself.
+type job func(context.Context, *agent.Agent) Done
+
+// Open takes up the session in log, or with a nil log begins one.
+func Open(w *agent.Workspace, o agent.Options, log *session.Log, settings session.Settings) (*Session, error) {
+	s := &Session{stopped: make(chan struct{}), interrupt: func() {}}
+	a, err := s.newAgent(w, o, log, settings)
+	if err != nil {
+		return nil, err
+	}
+	s.agent = a
+	a.Log.Publish(s.publish)
+	go s.work()
+	return s, nil
+}
+
+func (s *Session) newAgent(w *agent.Workspace, o agent.Options, log *session.Log, settings session.Settings) (*agent.Agent, error) {
+	a, err := agent.New(w, o, log, front{s})
+	if err != nil {
+		if log != nil {
+			log.Close()
+		}
+		return nil, err
+	}
+	if err = a.Configure(settings); err == nil {
+		err = a.Ready()
+	}
+	if err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (s *Session) publish(e session.Entry) { s.watchers.send(Event{Entry: &e}) }
+
+// Close interrupts the session, and returns when all that it started has ended.
+func (s *Session) Close() {
+	s.change(func() {
+		s.closed = true
+		s.interrupt()
+	})
+	<-s.stopped
+}
+
+// change runs f under the lock, and has the watchers look at the status again.
+func (s *Session) change(f func()) {
+	s.mu.Lock()
+	f()
+	s.mu.Unlock()
+	s.watchers.send()
+}
+
+func (s *Session) current() *agent.Agent {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.agent
+}
+
+func (s *Session) work() {
+	defer close(s.stopped)
+	defer s.watchers.close()
+	for {
+		ctx, cancel := context.WithCancel(context.Background())
+		next, closed := s.take(cancel)
+		a := s.current()
+		switch {
+		case closed:
+			cancel()
+			a.Close()
+			return
+		case next != nil:
+			done := next(ctx, a)
+			s.change(func() { s.busy = false })
+			s.watchers.send(Event{Done: &done})
+		default:
+			if a.Interactive {
+				a.Rest(ctx)
+			}
+			<-ctx.Done()
+		}
+		cancel()
+	}
+}
+
+// take returns the next job, if there is one, and makes cancel the way to interrupt what comes next.
+func (s *Session) take(cancel context.CancelFunc) (next job, closed bool) {
+	s.change(func() {
+		switch {
+		case len(s.jobs) > 0:
+			next, s.jobs = s.jobs[0], s.jobs[1:]
+		case len(s.queued) > 0:
+			in := s.queued[0]
+			s.queued = s.queued[1:]
+			next = func(ctx context.Context, a *agent.Agent) Done { return Done{End: a.Run(ctx, in)} }
+		}
+		s.busy, s.interrupt, closed = next != nil, cancel, s.closed
+	})
+	return next, closed
+}
+
+// enqueue runs add, which adds work, and ends the rest that the agent may be taking.
+func (s *Session) enqueue(add func()) {
+	s.change(func() {
+		if add(); !s.busy {
+			s.interrupt()
+		}
+	})
+}
+
+// Send implements Conversation.
+func (s *Session) Send(ctx context.Context, c Command) (err error) {
+	select {
+	case <-s.stopped:
+		return errors.New("the session is closed")
+	default:
+	}
+	switch c := c.(type) {
+	case Prompt:
+		s.enqueue(func() { s.queued = append(s.queued, agent.Input(c)) })
+	case Line:
+		return s.line(ctx, strings.TrimSpace(string(c)))
+	case Answer:
+		s.change(func() {
+			if s.question == nil || s.question.ID != c.ID {
+				err = errors.New("that question is no longer open")
+				return
+			}
+			s.question = nil
+			s.answers <- c.Answer
+		})
+	case Cancel:
+		s.change(func() {
+			if s.busy {
+				s.interrupt()
+			}
+		})
+	case Recall:
+		if texts := textsOf(front{s}.Steering()); texts != nil {
+			s.watchers.send(Event{Recalled: texts})
+		}
+	case SetMode:
+		s.change(func() { s.agent.SetMode(permit.Mode(c)) })
+	}
+	return err
+}
+
+func textsOf(inputs []agent.Input) (texts []string) {
+	for _, in := range inputs {
+		texts = append(texts, in.Text)
+	}
+	return texts
+}
+
+func (s *Session) status() *Status {
+	s.mu.Lock()
+	a, status := s.agent, Status{Busy: s.busy || len(s.jobs)+len(s.queued) > 0, Queued: textsOf(s.queued)}
+	if s.question != nil {
+		status.Asking = s.question.ID
+	}
+	s.mu.Unlock()
+	state := a.Log.State()
+	status.ID, status.Dir, status.Effort, status.Bill = state.ID, a.Dir, state.Settings.Effort, state.Bill
+	status.Model, status.Mode, status.WarmUntil, status.Jobs = a.Model(), a.CurrentMode(), a.WarmUntil(), a.Jobs()
+	status.Todo, status.Private = slices.Clone(state.Todo), state.Private
+	status.Context, _ = state.Tokens()
+	return &status
+}
+
+// front is the session as its agent sees it.
+type front struct{ *Session }
+
+func (f front) Show(live agent.Live) { f.watchers.send(Event{Live: &live}) }
+
+func (f front) Steering() (inputs []agent.Input) {
+	f.change(func() { inputs, f.queued = f.queued, nil })
+	return inputs
+}
+
+func (f front) Ask(ctx context.Context, q agent.Question) (agent.Answer, error) {
+	answers := make(chan agent.Answer, 1)
+	f.change(func() {
+		f.asked++
+		f.question, f.answers = &Question{f.asked, q}, answers
+		f.watchers.send(Event{Question: f.question})
+	})
+	select {
+	case answer := <-answers:
+		return answer, nil
+	case <-ctx.Done():
+		f.change(func() { f.question = nil })
+		return agent.Answer{}, ctx.Err()
+	}
+}
