@@ -99,13 +99,13 @@ func (d *dialog) step(step fake.Step) *llm.Response {
 	return response
 }
 
-func (d *dialog) fails(want llm.Failure, steps ...fake.Step) error {
+func (d *dialog) fails(want llm.Failure, steps ...fake.Step) (message string) {
 	d.t.Helper()
 	_, err := d.try(d.t.Context(), steps...)
 	if llm.FailureOf(err) != want {
 		d.t.Errorf("got %v, want %q", err, want)
 	}
-	return err
+	return fmt.Sprint(err)
 }
 
 func (d *dialog) last() fake.Request {

@@ -117,8 +117,8 @@ func TestRedirectsStayAtTheServer(t *testing.T) {
 			other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Store(true) }))
 			defer other.Close()
 			d.serve(func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL+r.URL.Path, status) })
-			if err := d.fails(llm.BadRequest); reached.Load() || !strings.Contains(fmt.Sprint(err), other.URL) {
-				t.Errorf("%d: got %v", status, err)
+			if message := d.fails(llm.BadRequest); reached.Load() || !strings.Contains(message, other.URL) {
+				t.Errorf("%d: got %v", status, message)
 			}
 		}
 		d.serve(func(w http.ResponseWriter, r *http.Request) {
