@@ -10,8 +10,6 @@ import (
 
 	"github.com/kaptinlin/jsonrepair"
 	"github.com/tidwall/gjson"
-
-	"hearth/internal/engine/wire"
 )
 
 // Past these limits, JSON is not slightly broken. They also bound the library's time.
@@ -135,7 +133,14 @@ func isEscape(after string) bool {
 	return after != "" && strings.Contains(`"\/bfnrt`, after[:1])
 }
 
-func quote(s string) string { return string(wire.JSON(s)) }
+// quote leaves < and & as they are, because the model will read its call again.
+func quote(s string) string {
+	var out strings.Builder
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // any string can be encoded
+	return strings.TrimSpace(out.String())
+}
 
 // wholeObject reads a text that holds one object and nothing else.
 func wholeObject(text string) (string, bool) {
