@@ -11,7 +11,7 @@ import (
 )
 
 func (j *judge) execute(source string) {
-	if rule, ok := find(j.Policy.Deny, func(r Rule) bool { return r.matchesCommand(strings.TrimSpace(source)) }); ok {
+	if rule, ok := find(j.Deny, func(r Rule) bool { return r.matchesCommand(strings.TrimSpace(source)) }); ok {
 		j.denyBy(rule, "this command")
 	}
 	s, err := script.Analyze(source, j.Dir)
@@ -36,7 +36,7 @@ func (j *judge) execute(source string) {
 
 // uncheckable handles a command that might be one that the rules deny. Yolo has nobody to ask.
 func (j *judge) uncheckable(reason string) {
-	if !slices.ContainsFunc(j.Policy.Deny, func(r Rule) bool { return r.tool == shellRule }) {
+	if !slices.ContainsFunc(j.Deny, func(r Rule) bool { return r.tool == shellRule }) {
 		return
 	}
 	j.insist(reason)
@@ -78,7 +78,7 @@ func (j *judge) checkRules(c script.Command) {
 	unsure := c.Opaque
 	for _, layer := range c.Layers {
 		plain := normal(layer.Args)
-		for _, rule := range j.Policy.Deny {
+		for _, rule := range j.Deny {
 			if rule.matchesCommand(c.Source) || rule.forbids(layer.Args) || rule.forbids(plain) {
 				j.denyBy(rule, quote(c.Source))
 			}

@@ -125,7 +125,7 @@ func (s *selection) failures() (found bool) {
 			}
 			l := s.lines[e.at]
 			// The frames of a stack trace and the lines of a diff look alike too, but are indented.
-			if l.class == routine && !(e.step > 0 && hasPrefix(l.text, " ", "\t", "+", "-")) {
+			if l.class == routine && (e.step < 0 || !hasPrefix(l.text, " ", "\t", "+", "-")) {
 				e.routine++
 			}
 			repeated := l.class == noise && e.at > 0 && l.text == s.lines[e.at-1].text
