@@ -40,13 +40,13 @@ func (r Repo) Config() (Config, error) {
 		key, value, _ := strings.Cut(fields[i+1], "\n")
 		c.Values[key] = value
 		if file, ok := strings.CutPrefix(fields[i], "file:"); ok {
-			c.Files = append(c.Files, file)
+			c.Files = append(c.Files, tool.Resolve(r.Top, file))
+			if strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") { // It may be empty so far.
+				c.Files = append(c.Files, tool.Resolve(tool.Resolve(r.Top, filepath.Dir(file)), value))
+			}
 		}
 	}
 	c.Files = slices.Compact(c.Files)
-	for i, file := range c.Files {
-		c.Files[i] = tool.Resolve(r.Top, file)
-	}
 	c.stamps = stampsOf(c.Files)
 	configs.Store(r, c)
 	return c, nil

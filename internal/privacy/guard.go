@@ -6,7 +6,6 @@ package privacy
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -74,18 +73,12 @@ func (g *Guard) Sensitive(path string) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	// A search asks about every file, so a survey is reused for a moment, in proportion to its cost.
-	s := g.last
-	if s == nil || time.Since(s.ended) > 4*s.took {
-		var err error
-		if s, err = g.survey(); err != nil {
+	if g.last == nil || time.Since(g.last.ended) > min(4*g.last.took, 250*time.Millisecond) {
+		if _, err := g.survey(); err != nil {
 			return true
 		}
 	}
-	if g.marks.holds(resolved) {
-		return true
-	}
-	info, err := os.Stat(resolved)
-	return err == nil && s.linked[identity(resolved, info)]
+	return g.marks.holds(resolved) || g.last.isHardLink(resolved)
 }
 
 func (g *Guard) matches(path string) bool {

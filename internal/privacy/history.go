@@ -21,6 +21,7 @@ type history struct {
 	fanout  dircache.Cache[[]string]
 	index   dircache.Stamp
 	twins   map[string][]string // the ordinary tracked files that the index says have a sensitive blob
+	partial []string            // commits of which a part was missing
 	changed bool
 }
 
@@ -33,6 +34,7 @@ type record struct {
 	Blobs   map[string]bool `json:"blobs"`
 	Former  map[string]bool `json:"former"` // names that sensitive files once had
 	Large   map[string]bool `json:"large"`  // their objects in Git LFS
+	Public  map[string]bool `json:"public"` // blobs that an ordinary file has been seen to hold too
 }
 
 // hiddenBlobs brings a repository's history up to date, and returns what to hide of it, in order.
@@ -43,16 +45,19 @@ func (g *Guard) hiddenBlobs(repo gitdir.Repo, s *survey) ([]string, error) {
 		delete(g.histories, repo)
 		return nil, err
 	}
+	// Git writes an ordinary file from its blob, so that must be real. The index alone is no proof: a command can write it.
+	for id, paths := range h.twins {
+		if !h.Public[id] && slices.ContainsFunc(paths, func(path string) bool { return !s.seen[path] && hasBlob(path, id) }) {
+			h.Public[id], h.changed = true, true
+		}
+	}
 	if h.changed {
 		if err := save(file, h.record); err != nil {
 			return nil, err
 		}
 		h.changed = false
 	}
-	// Git writes an ordinary file from its blob, so that must be real, and it is no secret.
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.Blobs)), func(id string) bool {
-		return slices.ContainsFunc(h.twins[id], func(path string) bool { return !s.seen[path] && hasBlob(path, id) })
-	}), nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.Blobs)), func(id string) bool { return h.Public[id] }), nil
 }
 
 func (g *Guard) historyOf(repo gitdir.Repo, file string) *history {
@@ -65,11 +70,12 @@ func (g *Guard) historyOf(repo gitdir.Repo, file string) *history {
 	}
 	globs, tainted := fmt.Sprint(g.globs), slices.Sorted(maps.Keys(g.marks.paths))
 	switch {
-	case h.Version != 1 || h.Globs != globs || h.Blobs == nil || h.Former == nil || h.Large == nil ||
+	case h.Version != 1 || h.Globs != globs || h.Blobs == nil || h.Former == nil || h.Large == nil || h.Public == nil ||
 		slices.ContainsFunc(h.Tainted, func(path string) bool { return !g.marks.paths[path] }):
-		h = &history{record: record{1, globs, tainted, nil, map[string]bool{}, map[string]bool{}, map[string]bool{}}}
+		h = &history{record: record{1, globs, tainted, nil, setOf(nil), setOf(nil), setOf(nil), setOf(nil)}}
 	case len(tainted) != len(h.Tainted):
-		h.Tainted, h.Packs, h.loose, h.index, h.changed = tainted, nil, nil, dircache.Stamp{}, true
+		h = &history{record: h.record, changed: true}
+		h.Tainted, h.Packs, h.Public = tainted, nil, setOf(nil)
 	}
 	g.histories[repo] = h
 	return h
@@ -90,7 +96,7 @@ func (g *Guard) update(repo gitdir.Repo, h *history, s *survey) error {
 		return err
 	}
 	sc := scan{Guard: g, repo: repo, h: h, survey: s, index: index, verdicts: map[string]bool{}}
-	if err := sc.run(fresh); err != nil {
+	if err := sc.run(append(fresh, h.partial...)); err != nil {
 		return err
 	}
 	h.index, h.changed = stamp, h.changed || len(h.Blobs) != before

@@ -7,10 +7,10 @@ import (
 	"syscall"
 )
 
-// identity is the same for all names of a file that has several, and otherwise zero.
-func identity(_ string, info fs.FileInfo) fileID {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Nlink > 1 && info.Mode().IsRegular() {
-		return fileID{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS.
+// identity is the same for all of a file's names. It also says how many there are.
+func identity(_ string, info fs.FileInfo) (fileID, int) {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return fileID{uint64(stat.Dev), stat.Ino}, int(stat.Nlink) //nolint:unconvert // Dev is narrower on macOS.
 	}
-	return fileID{}
+	return fileID{}, 0
 }

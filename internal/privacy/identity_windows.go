@@ -6,16 +6,16 @@ import (
 	"syscall"
 )
 
-// identity is the same for all names of a file that has several, and otherwise zero.
-func identity(path string, info fs.FileInfo) fileID {
+// identity is the same for all of a file's names. It also says how many there are.
+func identity(path string, _ fs.FileInfo) (fileID, int) {
 	f, err := os.Open(path)
 	if err != nil {
-		return fileID{}
+		return fileID{}, 0
 	}
 	defer f.Close()
 	var d syscall.ByHandleFileInformation
-	if syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &d) != nil || d.NumberOfLinks < 2 || !info.Mode().IsRegular() {
-		return fileID{}
+	if syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &d) != nil {
+		return fileID{}, 0
 	}
-	return fileID{uint64(d.VolumeSerialNumber), uint64(d.FileIndexHigh)<<32 | uint64(d.FileIndexLow)}
+	return fileID{uint64(d.VolumeSerialNumber), uint64(d.FileIndexHigh)<<32 | uint64(d.FileIndexLow)}, int(d.NumberOfLinks)
 }

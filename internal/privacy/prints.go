@@ -2,8 +2,8 @@ package privacy
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"math/bits"
 	"os"
@@ -73,25 +73,24 @@ func (p *prints) add(path string, skip uint64) error {
 	}}
 	r := bufio.NewReaderSize(transform.NewReader(io.LimitReader(f, maxRead), unicode.BOMOverride(transform.Nop)), 64<<10)
 	for header := isTable(path); ; header = false {
-		line, err := r.ReadSlice('\n') // A longer line comes in pieces.
-		if _, more := r.Peek(0); header && err == nil && more == nil && r.Buffered() > 0 && !bytes.ContainsAny(line, "@") && !hasValue(line) {
-			continue
+		piece, err := r.ReadSlice('\n') // A longer line comes in several.
+		if line := string(piece); !header || r.Buffered() == 0 || hasValue(line) {
+			reader.line(line)
 		}
-		reader.line(string(line))
-		if err == io.EOF { //nolint:errorlint // A reader returns it bare.
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // So does bufio.
+		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
 }
 
 // hasValue tells a table's first row of data from the names of its columns.
-func hasValue(line []byte) bool {
+func hasValue(line string) bool {
 	found := false
-	(&lineReader{add: func(uint64) { found = true }}).fields(string(line))
-	return found || slices.ContainsFunc(bytes.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t\"", r) }),
-		func(cell []byte) bool { return cell[0] >= '0' && cell[0] <= '9' })
+	(&lineReader{add: func(uint64) { found = true }}).fields(line)
+	return found || slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t\"", r) }),
+		func(cell string) bool { return cell[0] >= '0' && cell[0] <= '9' })
 }
 
 // mostly reports whether more than half of text is sensitive.

@@ -40,8 +40,8 @@ func (sc *scan) run(objects []string) error {
 	}
 	// Finding a former name makes its blobs sensitive in turn.
 	for names := -1; names != len(sc.h.Former) && len(commits) > 0; {
-		names = len(sc.h.Former)
-		if err := sc.ask(commits, sc.readChanges, "diff-tree", "--stdin", "-r", "-z", "-m", "--root", "--no-commit-id", "-M100%"); err != nil {
+		names, sc.h.partial = len(sc.h.Former), nil
+		if err := sc.readCommits(commits); err != nil {
 			return err
 		}
 	}
@@ -93,6 +93,30 @@ func (sc *scan) note(name, mode, id string) {
 	}
 }
 
+// readCommits looks at what each commit changed. Git gives up at one that lacks a tree or a parent,
+// as an interrupted fetch leaves them, so those are singled out and read as far as they go.
+func (sc *scan) readCommits(commits []string) error {
+	const maxPartial = 200
+	err := sc.ask(commits, sc.readChanges, "diff-tree", "--stdin", "-r", "-z", "-m", "--root", "--no-commit-id", "-M100%")
+	switch {
+	case err == nil || len(sc.h.partial) >= maxPartial:
+		return err
+	case len(commits) > 1:
+		if err := sc.readCommits(commits[:len(commits)/2]); err != nil {
+			return err
+		}
+		return sc.readCommits(commits[len(commits)/2:])
+	}
+	sc.h.partial = append(sc.h.partial, commits[0])
+	listing, _ := sc.repo.Command("ls-tree", "-r", "-z", commits[0]).Output()
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		if about, name, ok := strings.Cut(entry, "\t"); ok {
+			sc.note(name, about, about[strings.LastIndexByte(about, ' ')+1:])
+		}
+	}
+	return nil
+}
+
 // readChanges reads records of the form ":mode mode id id status", then one name, or two for a rename.
 func (sc *scan) readChanges(r *bufio.Reader) error {
 	next := func() string {
@@ -124,11 +148,16 @@ func (sc *scan) tracked(name string) bool {
 
 // judgeNameless goes by content, for what was staged and never committed.
 func (sc *scan) judgeNameless() error {
-	if len(sc.nameless) > 0 {
-		sc.prints.refresh(sc.survey, sc.marks.cleared)
+	if len(sc.nameless) == 0 {
+		return nil
 	}
-	return sc.readBlobs(sc.nameless, func(id string, start []byte) {
-		if sc.prints.mostly(string(start)) {
+	sc.prints.refresh(sc.survey, sc.marks.cleared)
+	bySize := map[int64][]string{}
+	for path, stamp := range sc.survey.files {
+		bySize[stamp.Size] = append(bySize[stamp.Size], path)
+	}
+	return sc.readBlobs(sc.nameless, func(id string, size int, start []byte) {
+		if size > 0 && (sc.prints.mostly(string(start)) || slices.ContainsFunc(bySize[int64(size)], func(path string) bool { return hasBlob(path, id) })) {
 			sc.h.Blobs[id] = true
 		}
 	})
@@ -141,14 +170,14 @@ func (sc *scan) findLarge(known map[string]bool) error {
 	}
 	fresh := maps.Clone(sc.h.Blobs)
 	maps.DeleteFunc(fresh, func(id string, _ bool) bool { return known[id] })
-	return sc.readBlobs(fresh, func(_ string, start []byte) {
+	return sc.readBlobs(fresh, func(_ string, _ int, start []byte) {
 		if _, rest, ok := bytes.Cut(start, []byte("\noid sha256:")); ok && len(rest) >= 64 && isHex(string(rest[:64])) {
 			sc.h.Large[string(rest[:64])] = true
 		}
 	})
 }
 
-func (sc *scan) readBlobs(ids map[string]bool, use func(id string, start []byte)) error {
+func (sc *scan) readBlobs(ids map[string]bool, use func(id string, size int, start []byte)) error {
 	return sc.ask(slices.Collect(maps.Keys(ids)), func(r *bufio.Reader) error {
 		for {
 			line, err := r.ReadString('\n')
@@ -164,7 +193,7 @@ func (sc *scan) readBlobs(ids map[string]bool, use func(id string, start []byte)
 			if _, err := io.ReadFull(r, start); err != nil {
 				return err
 			}
-			use(id, start)
+			use(id, size, start)
 			if _, err := r.Discard(size - len(start) + 1); err != nil {
 				return err
 			}

@@ -17,13 +17,15 @@ import (
 type survey struct {
 	tops   []string // sensitive files and folders that hold all the rest
 	files  map[string]dircache.Stamp
-	linked map[fileID]bool // those that have hard links
+	ids    map[fileID]bool
+	strays map[fileID]int // how many of a file's hard links are not among files
 	repos  []gitdir.Repo
 	ended  time.Time
 	took   time.Duration
 
 	seen    map[string]bool
-	targets []string // where sensitive links lead
+	above   map[string]bool // folders that have been asked whether they are repositories
+	targets []string        // where sensitive links lead
 }
 
 type fileID struct{ device, number uint64 }
@@ -63,7 +65,7 @@ func (g *Guard) survey() (*survey, error) {
 	if err := g.marks.load(); err != nil {
 		return nil, err
 	}
-	s := &survey{files: map[string]dircache.Stamp{}, linked: map[fileID]bool{}, seen: map[string]bool{}}
+	s := &survey{files: map[string]dircache.Stamp{}, ids: map[fileID]bool{}, strays: map[fileID]int{}, seen: setOf(nil), above: setOf(nil)}
 	s.addRepo(g.root)
 	searched := map[string]bool{}
 	for _, p := range g.globs {
@@ -76,7 +78,8 @@ func (g *Guard) survey() (*survey, error) {
 	for _, path := range slices.Sorted(maps.Keys(g.marks.paths)) {
 		g.take(s, path)
 	}
-	if len(s.linked) > 0 {
+	// Those that were not found last time are outside the project.
+	if len(s.strays) > 0 && (g.last == nil || !maps.Equal(s.strays, g.last.strays)) {
 		g.findHardLinks(s, g.root)
 	}
 	// A command can remove a link, and what it led to must stay hidden.
@@ -129,8 +132,12 @@ func (g *Guard) collect(s *survey, path string) {
 		g.take(s, path)
 	case info.Mode().IsRegular():
 		s.seen[path], s.files[path] = true, dircache.StampOf(info)
-		if id := identity(path, info); id != (fileID{}) {
-			s.linked[id] = true
+		id, names := identity(path, info)
+		if !s.ids[id] {
+			s.ids[id], s.strays[id] = true, names
+		}
+		if s.strays[id]--; s.strays[id] <= 0 {
+			delete(s.strays, id)
 		}
 	case info.IsDir():
 		s.seen[path] = true
@@ -151,7 +158,7 @@ func (g *Guard) findHardLinks(s *survey, dir string) {
 		case e.Type.IsDir():
 			g.findHardLinks(s, e.Path)
 		case e.Type.IsRegular():
-			if info, err := os.Lstat(e.Path); err == nil && s.linked[identity(e.Path, info)] {
+			if s.isHardLink(e.Path) {
 				s.targets = append(s.targets, e.Path)
 				g.take(s, e.Path)
 			}
@@ -159,10 +166,19 @@ func (g *Guard) findHardLinks(s *survey, dir string) {
 	}
 }
 
+func (s *survey) isHardLink(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	id, names := identity(path, info)
+	return names > 1 && s.ids[id]
+}
+
 // addRepo notes the repositories around dir. An outer one may have held an inner one's files.
 func (s *survey) addRepo(dir string) {
-	for ; !s.seen[dir+"\x00"]; dir = filepath.Dir(dir) {
-		s.seen[dir+"\x00"] = true
+	for ; !s.above[dir]; dir = filepath.Dir(dir) {
+		s.above[dir] = true
 		if repo, ok := gitdir.At(dir); ok {
 			s.repos = append(s.repos, repo)
 		}

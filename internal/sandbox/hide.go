@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -8,11 +9,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"hearth/internal/gitdir"
+	"hearth/internal/tool"
 )
 
 // Git takes a file for unchanged, without opening it, if its size and time are those in the index.
@@ -78,11 +81,19 @@ func (p *plan) hideFiles(cache string, paths []string) error {
 			return err
 		}
 	}
-	tree, err := cached(cache, fmt.Sprint(shapes), func(dir string) error { return buildStandIns(dir, shapes) })
+	tree, err := cached(cache, describe(shapes), func(dir string) error { return buildStandIns(dir, shapes) })
 	for _, path := range paths {
 		p.standIns = append(p.standIns, standIn{path, filepath.Join(tree, path)})
 	}
 	return err
+}
+
+func describe(shapes map[string]shape) string {
+	var text []byte
+	for _, path := range slices.Sorted(maps.Keys(shapes)) {
+		text = fmt.Appendln(text, path, "\x00", uint32(shapes[path].Mode), shapes[path].Size, shapes[path].Modified, shapes[path].Link)
+	}
+	return string(text)
 }
 
 func namesOnDisk(paths []string) map[string]shape {
@@ -182,6 +193,12 @@ func (p *plan) exclude(cache string, repo gitdir.Repo, hidden map[string]bool) e
 	if err != nil {
 		return nil // Git cannot change such a repository anyway.
 	}
+	// On macOS this file takes the place of the user's own list.
+	config, _ := repo.Config() // Reading the index reports any error.
+	global := filepath.Join(p.env.dir("XDG_CONFIG_HOME", p.env.get("HOME"), ".config"), "git", "ignore")
+	if own, err := os.ReadFile(tool.Resolve(repo.Top, cmp.Or(config.Values["core.excludesfile"], global))); err == nil && runtime.GOOS == "darwin" {
+		rules = slices.Concat(own, []byte("\n"), rules)
+	}
 	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
 	for _, path := range slices.Sorted(maps.Keys(hidden)) {
 		rules = append(rules, "\n/"+escape.Replace(nameIn(repo, path))...)
@@ -218,7 +235,7 @@ func buildStandIns(dir string, shapes map[string]shape) error {
 // cached returns the folder that build fills for key. Once made it never changes, so commands and
 // sessions can share it.
 func cached(cache, key string, build func(dir string) error) (string, error) {
-	dir := filepath.Join(cache, fmt.Sprintf("v1-%.16x", sha256.Sum256([]byte(key))))
+	dir := folderFor(cache, key)
 	if now := time.Now(); os.Chtimes(dir, now, now) == nil {
 		return dir, nil
 	}
@@ -235,6 +252,10 @@ func cached(cache, key string, build func(dir string) error) (string, error) {
 		return "", err
 	}
 	return dir, nil
+}
+
+func folderFor(cache, key string) string {
+	return filepath.Join(cache, fmt.Sprintf("v1-%.16x", sha256.Sum256([]byte(key))))
 }
 
 // sweep removes what no command has started with for days.

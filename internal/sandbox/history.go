@@ -76,33 +76,29 @@ func packLoose(h History, store string) error {
 
 func viewOf(cache string, h History, stores []string) (string, error) {
 	packs := gitdir.Packs(stores)
-	view, err := cached(cache, fmt.Sprint(stores, packs, h.Blobs), func(view string) error {
+	key := fmt.Sprint(stores, packs, h.Blobs)
+	return cached(cache, key, func(draft string) error {
 		for _, id := range h.Blobs {
-			if err := writeNote(view, id); err != nil {
+			if err := writeNote(draft, id); err != nil {
 				return err
 			}
 		}
 		for _, pack := range packs {
-			if err := addPack(cache, view, h, pack); err != nil {
+			if err := addPack(cache, draft, h, pack); err != nil {
 				return err
 			}
 		}
-		// The view lends from the stores that the repository borrows from, and "view" from the view.
-		return errors.Join(writeFile(filepath.Join(view, "info", "alternates"), []byte(lines(stores[1:]))),
-			os.Mkdir(filepath.Join(view, "empty"), 0o700))
+		return writeFile(filepath.Join(draft, "borrower", "alternates"), []byte(lines(append([]string{folderFor(cache, key)}, stores[1:]...))))
 	})
-	if file := filepath.Join(history{view: view}.alternates(), "alternates"); err == nil && !exists(file) {
-		err = writeFile(file, []byte(view+"\n"))
-	}
-	return view, err
 }
 
-// writeNote stores a note as the blob id. Notes differ, so that git never merges two as equal.
+// writeNote stores a note under a blob's name. It is marked as a tag, which git shows in a diff
+// but refuses to check out or merge, so a note never takes the place of a file.
 func writeNote(view, id string) error {
 	note := fmt.Sprintf("%s is hidden by Hearth: it is the content of a sensitive file.\n", id)
 	var object bytes.Buffer
 	z, _ := zlib.NewWriterLevel(&object, zlib.NoCompression) // The level is valid.
-	fmt.Fprintf(z, "blob %d\x00%s", len(note), note)
+	fmt.Fprintf(z, "tag %d\x00%s", len(note), note)
 	return errors.Join(z.Close(), writeFile(gitdir.Loose(view, id), object.Bytes()))
 }
 
@@ -124,9 +120,7 @@ func addPack(cache, view string, h History, pack string) error {
 		if len(hidden) == 0 && link(dir, pack+".pack", pack+".idx") == nil {
 			return nil
 		}
-		// Git writes a pack in its store and then renames it, which fails between disks.
-		stream := filepath.Join(dir, "pack-"+filepath.Base(view)+".pack")
-		return repack(h.Repo, rest, stream)
+		return repack(h.Repo, rest, filepath.Join(dir, "copy.pack"))
 	})
 	if err != nil {
 		return err
@@ -139,6 +133,7 @@ func addPack(cache, view string, h History, pack string) error {
 	return err
 }
 
+// repack has git write to a stream: given a name, it would work in the real store.
 func repack(repo gitdir.Repo, ids []string, file string) error {
 	out, err := os.Create(file)
 	if err != nil {

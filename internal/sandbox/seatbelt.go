@@ -30,6 +30,11 @@ func (seatbelt) prefix(p *plan, _ string) ([]string, error) {
 	if len(views) > 0 {
 		p.env.set("GIT_ALTERNATE_OBJECT_DIRECTORIES", strings.Join(views, ":"))
 	}
+	if len(p.excludes) > 0 { // Git takes one, so the outermost repository's is used.
+		first := slices.MinFunc(p.excludes, func(a, b standIn) int { return len(a.path) - len(b.path) })
+		p.env.configureGit("core.excludesFile", first.source)
+		p.readable = append(p.readable, first.source)
+	}
 	return []string{sandboxExec, "-p", profile(p), "--"}, nil
 }
 

@@ -41,16 +41,22 @@ func envValues(text string) []value {
 		}
 	}
 	// Stand-ins keep the parser from expanding variables and, the second time, escapes.
-	asRead := strings.NewReplacer("$", "\ue000")
-	asWritten := strings.NewReplacer("$", "\ue000", `\"`, "\ue001\ue002", `\`, "\ue001")
-	restore := strings.NewReplacer("\ue000", "$", "\ue001", `\`, "\ue002", `"`)
+	// A line that it refuses is tried without its quotes and dashes.
+	asRead := strings.NewReplacer("$", "\ue000", `\\`, "\ue001", `\"`, "\ue002")
+	asWritten := strings.NewReplacer("$", "\ue000", `\\`, "\ue001\ue001", `\"`, "\ue001\ue002", `\`, "\ue001")
+	mended := strings.NewReplacer("$", "\ue000", `"`, "", "'", "", "-", "_dash_")
+	restore := strings.NewReplacer("\ue000", "$", "\ue001", `\`, "\ue002", `"`, "_dash_", "-")
 	var values []value
-	for _, source := range sources {
-		for _, form := range []*strings.Replacer{asRead, asWritten} {
-			entries, _ := godotenv.Unmarshal(form.Replace(source) + "\n") // It returns those before an error.
-			for _, name := range slices.Sorted(maps.Keys(entries)) {
-				values = appendValue(values, name, restore.Replace(entries[name]))
-			}
+	parses := func(source string) bool {
+		entries, err := godotenv.Unmarshal(source + "\n") // It returns those before an error.
+		for _, name := range slices.Sorted(maps.Keys(entries)) {
+			values = appendValue(values, restore.Replace(name), restore.Replace(strings.Trim(entries[name], "`")))
+		}
+		return err == nil
+	}
+	for i, source := range sources {
+		if parses(asRead.Replace(source)); !parses(asWritten.Replace(source)) && i > 0 {
+			parses(mended.Replace(source))
 		}
 	}
 	return values

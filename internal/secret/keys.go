@@ -27,6 +27,9 @@ func base64Runs(text string, length int) []span {
 			i++
 		}
 		if i-start >= length {
+			if text[start] == '+' && ((i-start)%4 == 1 || i-start == 71) { // It is a diff's.
+				start++
+			}
 			runs = append(runs, span{start, i, keyLabel})
 		}
 		if i+1 < len(text) && text[i] == '\\' && (text[i+1] == 'n' || text[i+1] == 'r') {
@@ -37,10 +40,7 @@ func base64Runs(text string, length int) []span {
 }
 
 func longRuns(text string) []span {
-	return slices.DeleteFunc(base64Runs(text, longRun), func(s span) bool {
-		run := text[s.start:s.end]
-		return run == strings.ToLower(run) || run == strings.ToUpper(run) // It is a hash.
-	})
+	return slices.DeleteFunc(base64Runs(text, longRun), func(s span) bool { return !isMixed(text[s.start:s.end]) })
 }
 
 func lineBreaks(text string) int { return max(strings.Count(text, "\n"), strings.Count(text, `\n`)) }
@@ -111,28 +111,33 @@ func (k keyParts) learn(text string, lines []span) {
 
 // has asks for both ends, because keys of one kind start as certificates and public keys do.
 func (k keyParts) has(text string, s span) bool {
-	return k[partAt(text, s.start)] && k[partAt(text, s.end-partSize)]
+	return s.end-s.start >= partSize && k[partAt(text, s.start)] && k[partAt(text, s.end-partSize)]
 }
 
 func (p *projectFiles) appendKeys(spans []span, text string) []span {
-	long := longRuns(text)
+	runs := base64Runs(text, partSize)
+	// What looks like a line of a key may be from one in any file, which is worth a search.
+	if slices.ContainsFunc(runs, func(s span) bool { return couldBeKeyLine(text, s) && !p.keys.has(text, s) }) {
+		p.readAll(func(f folder) []string { return f.others })
+	}
 	if strings.Contains(text, keyMarker) {
-		marked := markedKeys(text, long)
+		marked := markedKeys(text, longRuns(text))
 		p.keys.learn(text, marked)
 		spans = append(spans, marked...)
 	}
-	// A line as wide as a key's, with no marker near, may be from a key in any file.
-	if slices.ContainsFunc(long, func(s span) bool {
-		return (s.end-s.start == 64 || s.end-s.start == 70) && !p.keys.has(text, s)
-	}) {
-		p.readAll(func(f folder) []string { return f.others })
-	}
-	if len(p.keys) > 0 {
-		for _, s := range base64Runs(text, partSize) {
-			if p.keys.has(text, s) {
-				spans = append(spans, s)
-			}
+	for _, s := range runs {
+		if p.keys.has(text, s) {
+			spans = append(spans, s)
 		}
 	}
 	return spans
 }
+
+func couldBeKeyLine(text string, s span) bool {
+	run, rest := text[s.start:s.end], text[s.end:]
+	endsLine := rest == "" || strings.ContainsAny(rest[:1], "\r\n\\")
+	return (len(run) == 64 || len(run) == 70 || len(run) < 64 && len(run)%4 == 0 && endsLine) && isMixed(run) && looksRandom(run)
+}
+
+// isMixed tells base64 from a hash in hex.
+func isMixed(run string) bool { return run != strings.ToLower(run) && run != strings.ToUpper(run) }

@@ -46,7 +46,7 @@ type span struct {
 const maskStart = "[secret-masked:"
 
 var maskPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(regexp.QuoteMeta(maskStart) + `[\w.-]*(:[0-9a-f]*)?\]`)
+	return regexp.MustCompile(regexp.QuoteMeta(maskStart) + `[^\]\[\s]*\]`)
 })
 
 // Mask replaces each secret with a mask that says what it was, in the form [secret-masked:NAME:TAG].
@@ -77,15 +77,15 @@ func (m *Masker) Unmask(text, current string) (string, error) {
 		return text, nil
 	}
 	secrets := map[string]string{}
-	for _, literal := range maskPattern().FindAllString(current, -1) {
-		secrets[tagOf(literal)] = literal
-	}
 	for _, s := range m.find(current) {
 		secrets[tagOf(m.maskOf(current, s))] = current[s.start:s.end]
 	}
 	var err error
 	text = maskPattern().ReplaceAllStringFunc(text, func(mask string) string {
 		secret, ok := secrets[tagOf(mask)]
+		if strings.Contains(current, mask) {
+			return mask // It is the file's own text.
+		}
 		if !ok && err == nil {
 			err = fmt.Errorf("%s stands for a secret that this file does not hold. Copy a mask exactly as you read it, and only within "+
 				"its own file; elsewhere, have the code read the value from the environment, or ask the user to fill it in", mask)
