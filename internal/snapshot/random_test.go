@@ -111,8 +111,6 @@ func (w *world) work(task Task, edit bool) {
 		w.project = w.another()
 		w.work(Task{"third", 0}, true)
 		w.project = first
-		now := w.picture() // It may have made again a folder that the command removed.
-		changed = slices.DeleteFunc(changed, func(path string) bool { return now[path] == before[path] })
 	}
 	if w.r.IntN(5) == 0 {
 		step.release()

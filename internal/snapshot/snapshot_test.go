@@ -86,6 +86,16 @@ func TestOthersWorkWhileACommandRuns(t *testing.T) {
 	p.equal(summary(get(open.End())), "created unfinished")
 }
 
+func TestCommandStartsHalfwayThroughAnEdit(t *testing.T) {
+	p := newProject(t)
+	edit := p.another().begin(other, "a")
+	p.sh("echo half >a")
+	step := p.begin(one)
+	p.sh("echo whole >a")
+	p.equal(summary(get(edit.End())), "created a")
+	p.equal(summary(get(step.End())), "")
+}
+
 func TestChangesAfterThePreview(t *testing.T) {
 	p := newProject(t)
 	p.step(one, "mkdir dir; for f in a b c dir/d; do echo 1 >$f; done")

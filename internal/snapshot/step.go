@@ -164,44 +164,52 @@ func (s *Store) commandChanges(ctx context.Context, start record) ([]change, err
 		return nil, err
 	}
 	others := s.meanwhile(start)
-	for _, open := range s.log.open { // An edit that is under way may have been written already.
+	for _, open := range s.log.open { // An edit that is under way has whatever the scan saw of its files.
 		for _, c := range open.Changes {
-			c.After, _ = s.capture(c.Path)
-			others[c.Path] = append(others[c.Path], c)
+			if seen, known := after.lookup(c.Path); known {
+				c.After = seen.state
+				others[c.Path] = append(others[c.Path], claim{c, open.Number < start.Number})
+			}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(others)) { // The command may have put back what another changed.
 		a, knownBefore := before.lookup(path)
 		b, knownAfter := after.lookup(path)
-		if knownBefore && knownAfter && a.Kind != isFolder && a.same(b.state) {
+		if knownBefore && knownAfter && a.same(b.state) {
 			changes = append(changes, change{path, a.state, b.state, true})
 		}
 	}
 	return without(changes, others), nil
 }
 
+// A claim is another step's change.
+type claim struct {
+	change
+	earlier bool // that step began first, so this one may have started from any stage of it
+}
+
 // meanwhile returns the changes that other steps have claimed since start. Of two commands that ran
 // together, nothing shows which made a change: the one that began and ended within the other has it
 // alone, and if they only overlapped both have it.
-func (s *Store) meanwhile(start record) map[name][]change {
-	others := map[name][]change{}
+func (s *Store) meanwhile(start record) map[name][]claim {
+	others := map[name][]claim{}
 	first, _ := slices.BinarySearchFunc(s.log.records, start.Number, func(r record, n int) int { return r.Number - n })
 	for _, r := range s.log.records[first:] {
 		if r.Ends == 0 || r.Action == running && (start.Action != running || r.Ends < start.Number) {
 			continue
 		}
 		for _, c := range r.Changes {
-			others[c.Path] = append(others[c.Path], c)
+			others[c.Path] = append(others[c.Path], claim{c, r.Ends < start.Number})
 		}
 	}
 	return others
 }
 
 // without returns the parts of changes that the others do not account for.
-func without(changes []change, others map[name][]change) (own []change) {
+func without(changes []change, others map[name][]claim) (own []change) {
 	for _, c := range changes {
 		for _, other := range others[c.Path] {
-			if !c.Before.same(other.Before) && !c.Before.same(other.After) {
+			if !other.earlier && !c.Before.same(other.Before) {
 				own = append(own, change{c.Path, c.Before, other.Before, c.Maybe})
 			}
 			c.Before = other.After
