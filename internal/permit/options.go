@@ -63,7 +63,7 @@ func attached(args script.Args, valued string) (values script.Args) {
 			values = append(values, script.Word{Text: arg.Text[i+1:], Dynamic: arg.Dynamic})
 		}
 	}
-	return slices.DeleteFunc(values, func(w script.Word) bool { return w.Text == "" })
+	return unique(slices.DeleteFunc(values, func(w script.Word) bool { return w.Text == "" }))
 }
 
 // normal returns args in the form that rules are written in: the program without its folder,

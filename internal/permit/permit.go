@@ -146,7 +146,7 @@ func (j *judge) denyBy(rule Rule, what string) {
 
 // ask puts a question that the given rule would settle for good.
 func (j *judge) ask(reason, rule string) {
-	if _, err := ParseRule(rule); err != nil {
+	if parsed, err := ParseRule(rule); err != nil || parsed.String() != rule { // No rule can spell it.
 		j.everyTime = true
 	}
 	j.Always = append(j.Always, rule)
@@ -183,11 +183,12 @@ func find(rules []Rule, matches func(Rule) bool) (Rule, bool) {
 	return Rule{}, false
 }
 
-func unique(list []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(s string) bool {
-		defer func() { seen[s] = true }()
-		return seen[s]
+func unique[T comparable](list []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(list, func(item T) bool {
+		before := seen[item]
+		seen[item] = true
+		return before
 	})
 }
 

@@ -123,6 +123,7 @@ func TestCommandsThatMayChangeSomething(t *testing.T) {
 		"cat $file", "echo $SECRET", "cat .*/x", "cat ~root/x", "ls | xargs cat", "sudo ls", "time -o x ls | cat", "env time -o x ls", "env", "gofmt -w .",
 		"'LANG=x/y' ls", "sed 'w x' -e p", "cd; ls", "date -s x", "echo 'rm x' | sh", "ls (", "ls #\r\nx", "ls @(a|$(touch x))", "echo x >$file", "bash -i -c ls",
 		strings.Repeat("(", 20_000) + " ls", strings.Repeat("( ", 1000) + "ls" + strings.Repeat(" )", 1000), "echo {1..999999999}",
+		"echo " + strings.Repeat("{a,b}", 20_000),
 	}
 	plan := project(t, Plan)
 	plan.Allow = rules(t, "shell", "edit")

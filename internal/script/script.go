@@ -101,6 +101,16 @@ func Parse(source string) (*syntax.File, error) {
 	if strings.Contains(source, "\x00") || strings.Contains(source, "\r") {
 		return nil, errors.New("it holds a NUL or a carriage return")
 	}
+	depth := 0 // The parser recurses without a limit of its own.
+	for _, c := range source {
+		if c == ')' {
+			depth = max(depth-1, 0)
+		} else if c == '(' {
+			if depth++; depth > 4*maxDepth {
+				return nil, errTooComplex
+			}
+		}
+	}
 	return syntax.NewParser().Parse(strings.NewReader(source), "")
 }
 

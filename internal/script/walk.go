@@ -52,6 +52,7 @@ type walker struct {
 	depth   int
 	entries int // that globs have looked at
 	fields  int // that words have expanded to
+	bytes   int // in those fields
 	err     error
 }
 

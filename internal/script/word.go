@@ -15,6 +15,8 @@ import (
 const (
 	maxEntries = 100_000
 	maxFields  = 20_000
+	maxText    = 2 << 20 // bytes of all fields
+	maxNesting = 64      // unquoted braces and wildcards in one word
 )
 
 // Pipe stands for the file name that a process substitution yields.
@@ -41,7 +43,7 @@ func (w *walker) expand(dir string, word *syntax.Word) (args Args, ok bool) {
 	if _, isPipe := word.Parts[0].(*syntax.ProcSubst); isPipe && len(word.Parts) == 1 {
 		return Args{{Text: Pipe}}, true
 	}
-	if !static(word.Parts) || w.fields > maxFields {
+	if !static(word.Parts) || w.spent() || nesting(word) > maxNesting {
 		return nil, false
 	}
 	home, _ := os.UserHomeDir()
@@ -60,7 +62,7 @@ func (w *walker) expand(dir string, word *syntax.Word) (args Args, ok bool) {
 	}
 	globbed := word.Lit() != "[" && slices.ContainsFunc(word.Parts, hasWildcard)
 	for field, err := range expand.FieldsSeq(config, word) {
-		if w.fields++; err != nil || w.fields > maxFields {
+		if w.fields, w.bytes = w.fields+1, w.bytes+len(field); err != nil || w.spent() {
 			return nil, false
 		}
 		args = append(args, Word{Text: field, Globbed: globbed})
@@ -70,6 +72,17 @@ func (w *walker) expand(dir string, word *syntax.Word) (args Args, ok bool) {
 		return nil, false
 	}
 	return args, true
+}
+
+func (w *walker) spent() bool { return w.fields > maxFields || w.bytes > maxText }
+
+func nesting(word *syntax.Word) (n int) {
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			n += strings.Count(lit.Value, "{") + strings.Count(lit.Value, "*")
+		}
+	}
+	return n
 }
 
 func hasWildcard(part syntax.WordPart) bool {
