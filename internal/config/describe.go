@@ -70,19 +70,19 @@ func (p *Project) describeSettings() []string {
 func (s spec) describe() string {
 	e, _ := Preset(s.provider, s.model)
 	_ = e.locate(s) // a faulty engine is still described; Trust reports the fault
-	text := fmt.Sprintf("%s: %s, %s", s.name, e.Kind, cmp.Or(s.model, "any model"))
-	for _, part := range [][2]string{{" at ", e.BaseURL}, {", with the key in ", e.KeyEnv}, {", through ", s.proxy}} {
+	parts := []string{fmt.Sprintf("%s: %s, %s", s.name, e.Kind, cmp.Or(s.model, "any model"))}
+	for _, part := range [][2]string{{"at ", e.BaseURL}, {"with the key in ", e.KeyEnv}, {"through ", s.proxy}} {
 		if part[1] != "" {
-			text += part[0] + part[1]
+			parts = append(parts, part[0]+part[1])
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.headers)) {
-		text += fmt.Sprintf(", header %s: %s", name, s.headers[name])
+		parts = append(parts, fmt.Sprintf("header %s: %s", name, s.headers[name]))
 	}
 	if len(s.price) > 0 {
-		text += ", at prices of its own"
+		parts = append(parts, "at prices of its own")
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 // printable spells out control characters, with which a file could hide a command from the user.

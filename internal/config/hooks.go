@@ -53,7 +53,8 @@ func claudeHooks(file string) (map[string][]HookGroup, error) {
 	hooks := map[string][]HookGroup{}
 	for _, event := range HookEvents {
 		for _, group := range claude.Hooks[event] {
-			group.Hooks = slices.DeleteFunc(group.Hooks, func(h Hook) bool { return h.Type != "command" })
+			group.Hooks = slices.DeleteFunc(group.Hooks, func(h Hook) bool { return h.Type != "command" || h.Command == "" })
+			group.Matcher = strings.TrimSpace(group.Matcher)
 			if len(group.Hooks) == 0 {
 				continue
 			}

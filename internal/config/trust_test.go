@@ -43,7 +43,7 @@ func TestAProjectCountsOnlyWhileTrusted(t *testing.T) {
 	same(t, c, alone)
 	same(t, shown.Summary, []string{
 		`runs at Stop: make lint\r\x1b[2Kecho`,
-		"sets engine main: remote_api, any model at https://team.example, with the key in TEAM_KEY",
+		"sets engine main: remote_api, any model, at https://team.example, with the key in TEAM_KEY",
 		"sets the mode to auto", "allows without asking shell(make*)", "denies shell(curl*)", "keeps local theirs/**", "limits spending",
 	})
 

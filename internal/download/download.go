@@ -61,7 +61,11 @@ func Fetch(ctx context.Context, f File, path string, progress Progress) error {
 	if err := verify(part, f.SHA256); err != nil {
 		return fmt.Errorf("downloading %s: %w", filepath.Base(path), errors.Join(err, os.Remove(part)))
 	}
-	return os.Rename(part, path)
+	if err := os.Rename(part, path); err != nil {
+		return err
+	}
+	os.Remove(lock.Path()) // whoever still waits on it will find the file
+	return nil
 }
 
 // complete resumes for as long as attempts get further.

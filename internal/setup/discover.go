@@ -33,13 +33,20 @@ func (s Setup) discover(ctx context.Context, cfg *config.Config) []offer {
 			offers = append(offers, offer{config.Choice{Kind: config.LocalProcess, Model: file}, "local: " + file, true})
 		}
 	}
-	offers = append(offers, keyedProviders(cfg)...)
-	isRemote := func(o offer) bool { return !o.local }
-	locals := slices.DeleteFunc(slices.Clone(offers), isRemote)
-	if s.LocalOnly {
-		return locals
+	return s.arrange(append(offers, keyedProviders(cfg)...))
+}
+
+// arrange puts local offers first, and drops the others if they are not allowed.
+func (s Setup) arrange(offers []offer) []offer {
+	var near, far []offer
+	for _, o := range offers {
+		if o.local {
+			near = append(near, o)
+		} else if !s.LocalOnly {
+			far = append(far, o)
+		}
 	}
-	return append(locals, slices.DeleteFunc(offers, func(o offer) bool { return o.local })...)
+	return append(near, far...)
 }
 
 // presetURL returns where a provider is when the config says nothing.
@@ -93,6 +100,7 @@ func servedAt(ctx context.Context, address string) []offer {
 		case o.local:
 			o.label = fmt.Sprintf("local: %s (%s at %s)", name, listing.Provider, root)
 		case m.Remote:
+			o.Kind = config.RemoteAPI
 			o.label = fmt.Sprintf("remote: %s (Ollama's cloud, through %s)", name, root)
 		default: // a port on this machine may be a proxy
 			o.label = fmt.Sprintf("local or remote: %s (an unknown server at %s)", name, root)
@@ -152,6 +160,9 @@ func (o offer) command() string {
 	words := []string{"hearth models use", quote(ref)}
 	if o.BaseURL != "" {
 		words = append(words, "--base-url", quote(o.BaseURL))
+	}
+	if o.Kind == config.RemoteAPI {
+		words = append(words, "--type", string(o.Kind))
 	}
 	if o.KeyEnv != "" {
 		words = append(words, "--api-key-env", o.KeyEnv)

@@ -3,7 +3,6 @@ package setup
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,9 +20,8 @@ func (s Setup) FirstRun(ctx context.Context) error {
 	// Enter alone never starts a download or chooses a remote engine.
 	enterPicks := len(offers) > 0 && offers[0].local
 	if !s.LocalOnly {
-		firstRemote := len(slices.DeleteFunc(slices.Clone(offers), func(o offer) bool { return !o.local }))
-		offers = slices.Insert(offers, firstRemote, s.downloadOffer())
-		offers = append(offers, offer{label: "remote: paste an API key (subscription logins are not supported)"})
+		paste := offer{label: "remote: paste an API key (subscription logins are not supported)"}
+		offers = s.arrange(append(offers, s.downloadOffer(), paste))
 	}
 	if len(offers) == 0 {
 		return s.NoEngine(ctx)

@@ -86,7 +86,7 @@ func (s Setup) Use(ctx context.Context, ref string, extra config.Choice) error {
 	}
 	e, err := cfg.Engine(ref)
 	known := func(c config.Engine) bool {
-		return c.Name == e.Name || c.Kind != config.LocalProcess && c.Provider == e.Provider
+		return c.Name == e.Name || c.Kind == e.Kind && c.Kind != config.LocalProcess && c.Provider == e.Provider
 	}
 	switch {
 	case err != nil && extra.BaseURL == "":
@@ -102,6 +102,9 @@ func (s Setup) Use(ctx context.Context, ref string, extra config.Choice) error {
 		extra.Kind, extra.Model = e.Kind, e.ID
 	default:
 		extra.Provider, extra.Model = e.Provider, e.ID
+		if extra.BaseURL == "" && e.BaseURL != presetURL(e.Provider) { // it is still reached through its own address
+			extra.BaseURL, extra.Kind, extra.KeyEnv = e.BaseURL, cmp.Or(extra.Kind, e.Kind), cmp.Or(extra.KeyEnv, e.KeyEnv)
+		}
 	}
 	return s.save(ctx, extra)
 }

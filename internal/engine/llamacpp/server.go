@@ -127,9 +127,11 @@ func (s *Server) restart(last *run, notify func(string)) (*run, error) {
 	return r, nil
 }
 
+// keyFile passes the key to the server. Among the arguments it would show in the process list.
+func (s *Server) keyFile() string { return filepath.Join(s.dir, "key") }
+
 func (s *Server) start() (*run, error) {
-	// A key among the arguments would show in the process list.
-	keyFile := filepath.Join(s.dir, "key")
+	keyFile := s.keyFile()
 	if err := errors.Join(os.MkdirAll(s.dir, 0o700), os.WriteFile(keyFile, []byte(s.engine.Key+"\n"), 0o600)); err != nil {
 		return nil, err
 	}
@@ -155,6 +157,7 @@ func (s *Server) await(ctx context.Context, r *run) error {
 		e, err := local.Probe(ctx, s.engine, s.Dial, func(string) {})
 		if err == nil {
 			r.engine, r.loaded = e, true
+			os.Remove(s.keyFile()) // the user's other programs, and the model's commands, could read it
 			return nil
 		}
 		if llm.FailureOf(err) != llm.Network || time.Now().After(deadline) {
