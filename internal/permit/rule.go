@@ -39,7 +39,7 @@ func ParseRule(text string) (Rule, error) {
 	if r.tool == "bash" {
 		r.tool = shellRule
 	}
-	if prefix, ok := strings.CutSuffix(r.pattern, ":*"); ok && r.tool == shellRule && !strings.Contains(prefix, " run ") {
+	if prefix, ok := strings.CutSuffix(r.pattern, ":*"); ok && prefix != "" && r.tool == shellRule && !strings.Contains(prefix, " run ") {
 		r.pattern = prefix + " *" // Claude Code's spelling, but "npm run test:*" means what it says.
 	}
 	var problem string

@@ -89,6 +89,7 @@ func FuzzRules(f *testing.F) {
 	f.Add("read(~/[a-n]*)", `for f in *; do sed -n 1p "$f" ~/notes/{n,m}; done`)
 	f.Add(`Bash(a\*b:*)`, `find . -exec git -C sub checkout {} \; ; sudo -u a timeout 5 mv -t a b`)
 	f.Add("shell", "\fa*b")
+	f.Add("shell(:*)", ":")
 	base := project(f, Ask)
 	f.Fuzz(func(t *testing.T, text, command string) {
 		rule, err := ParseRule(text)

@@ -103,9 +103,10 @@ func Parse(source string) (*syntax.File, error) {
 	}
 	depth := 0 // The parser recurses without a limit of its own.
 	for _, c := range source {
-		if c == ')' {
+		switch c {
+		case ')':
 			depth = max(depth-1, 0)
-		} else if c == '(' {
+		case '(':
 			if depth++; depth > 4*maxDepth {
 				return nil, errTooComplex
 			}
