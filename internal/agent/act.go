@@ -87,7 +87,7 @@ func (a *Agent) act(ctx context.Context, t *task, response llm.Response) ([]sess
 
 // launch runs a call, once the log says that it began.
 func (a *Agent) launch(ctx context.Context, x *action, parallel bool) {
-	a.Log.Append(session.Entry{Began: &session.Began{CallID: x.ID, Tool: x.Name, Subject: x.result.Subject}})
+	a.Log.Append(session.Entry{Began: &session.Began{CallID: x.ID, Tool: x.result.Tool, Subject: x.result.Subject}})
 	logged := a.Log.Err
 	if x.changes() {
 		logged = a.Log.Sync

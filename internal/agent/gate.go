@@ -86,9 +86,9 @@ func (a *Agent) prepare(ctx context.Context, t *task, x *action) {
 		x.refuse(err)
 		return
 	}
-	x.call, x.result.Subject = call, a.Masker.Mask(call.Subject)
+	x.call, x.result.Tool, x.result.Subject = call, cmp.Or(call.Name, x.Name), a.Masker.Mask(call.Subject)
 	command := x.does(tool.Execute)
-	x.decision = a.policy(command).Decide(x.Name, call.Effects)
+	x.decision = a.policy(command).Decide(x.result.Tool, call.Effects)
 	x.heed(hooked)
 	switch {
 	case x.decision.Verdict == permit.Deny:
@@ -138,7 +138,7 @@ func (a *Agent) admit(ctx context.Context, t *task, x *action) bool {
 }
 
 func (a *Agent) approve(ctx context.Context, t *task, x *action) error {
-	title := x.Name + " " + x.result.Subject
+	title := x.result.Tool + " " + x.result.Subject
 	d := x.decision
 	answer, err := a.ask(ctx, Question{Title: title, Detail: d.Reason, Diff: a.Masker.Mask(x.call.Preview), Parts: d.Parts, Always: d.Always})
 	switch {

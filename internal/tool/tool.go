@@ -19,6 +19,7 @@ type Tool struct {
 
 // A Call is ready to run.
 type Call struct {
+	Name    string // the capability, when that is not the tool that was called
 	Subject string // one line for people: the path, pattern or command
 	Effects []Effect
 	Preview string // a unified diff, where there is one
@@ -30,7 +31,7 @@ type Call struct {
 // An Effect is something that a call will do.
 type Effect struct {
 	Action Action
-	// Target is a path made by Env.Resolve, or for Execute the command line.
+	// Target is a path made by Env.Resolve, unless the action says otherwise.
 	Target string
 }
 
@@ -42,9 +43,12 @@ const (
 	Read      Action = "read"      // a file, or the names in a folder
 	Search    Action = "search"    // the files below a folder, but for those that Grant.Hidden names
 	Write     Action = "write"     // create or change a file
-	Execute   Action = "execute"   // a shell command, run in Env.Dir
+	Execute   Action = "execute"   // Target is a shell command, run in Env.Dir
 	Unconfine Action = "unconfine" // with Execute: run it outside the sandbox
 	Control   Action = "control"   // change something of the session's own, which needs no approval but keeps its turn
+	Fetch     Action = "fetch"     // read from a public site; Target is its host
+	Reach     Action = "reach"     // contact a private or loopback address, or act on a site as the user; Target is its host
+	Invoke    Action = "invoke"    // have another program do something unknown; Target is "server/tool"
 )
 
 // A Grant is the terms on which the policy lets a call run. The zero Grant restricts nothing.
@@ -53,6 +57,9 @@ type Grant struct {
 	Hidden func(path string) string
 	// Confine rewrites a command, before it starts, to run in the sandbox. It may be nil.
 	Confine func(*exec.Cmd) error
+	// Approve asks the policy about an effect that only came to light while running,
+	// such as a redirect. Its error ends the call. It may be nil.
+	Approve func(context.Context, Effect) error
 	// Progress shows output as it comes. It may be nil.
 	Progress func(text string)
 }

@@ -15,6 +15,9 @@ type Capability struct {
 	tool.Tool
 	// Signature sketches its input, so that the first call is right.
 	Signature string
+	// Index, if set, lists what the capability has to offer just now, or returns "". The model is
+	// told whenever that changes. It is called before each step, so it must be quick.
+	Index func() string
 }
 
 type input struct {
@@ -41,7 +44,7 @@ func Tool(capabilities ...Capability) tool.Tool {
 				args, _ = json.Marshal(in.Input) // It was just decoded.
 			}
 			call, err := c.Prepare(env, string(args))
-			call.Subject = strings.TrimSpace(in.Name + " " + call.Subject)
+			call.Name = in.Name
 			return call, err
 		}
 		return tool.Call{}, fmt.Errorf("there is no capability %q. Use one of: %s", in.Name, strings.Join(names, ", "))
