@@ -192,6 +192,7 @@ func (s *Server) Close() {
 	s.closed = true
 	if r := s.current.Load(); r != nil {
 		r.process.Stop()
+		<-r.done // Stop may return while the system is still freeing the model's memory
 	}
 	os.RemoveAll(s.dir)
 }
