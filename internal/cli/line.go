@@ -196,6 +196,7 @@ func (p *linePrompt) show(e host.Event) bool {
 	case e.Done != nil:
 		p.busy, p.question, p.until, p.last = false, nil, time.Time{}, e.Done.Reason
 		p.println(e.Done.Output)
+		p.println(e.Done.Copy)
 		p.println(e.Done.Diff)
 		p.println(e.Done.Detail)
 		if e.Done.Exit {

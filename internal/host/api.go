@@ -21,6 +21,11 @@ type Conversation interface {
 	// Watch yields the log's entries after the given one, then everything that happens from the
 	// moment of the call, in order. A watcher that falls far behind gets ErrBehind, and can watch again.
 	Watch(ctx context.Context, after int64) iter.Seq2[Event, error]
+	// Slashes lists the commands that a Line may hold.
+	Slashes() []Slash
+	// Complete offers ways to go on from the start of a Line, best first: a command, its
+	// arguments or an @file. It may read the disk, and returns early when the context ends.
+	Complete(ctx context.Context, typed string) []Choice
 }
 
 // Now is the position to watch from for new events only.
@@ -81,6 +86,10 @@ type Done struct {
 	Output string // a command's text
 	Diff   string // a command's diff
 	Exit   bool   // the user asked to leave
+	// Pick is the start of a Line. A front end with a picker offers its completions in place of Output.
+	Pick string
+	Copy string // text for the clipboard; a front end without one shows it
+	File string // the path of a file that was made for the user, which Output names too
 }
 
 // Status is a session at a glance.

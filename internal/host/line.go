@@ -30,6 +30,13 @@ func Mentions(text string) (files []string) {
 	return files
 }
 
+// IsCommand reports whether a Line is a /command or a !command, and not a prompt.
+func IsCommand(text string) bool {
+	slash, _ := syntax()
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "!") || slash.MatchString(text)
+}
+
 // line does what a typed line asks for.
 func (s *Session) line(ctx context.Context, text string) error {
 	slash, _ := syntax()
@@ -44,15 +51,19 @@ func (s *Session) line(ctx context.Context, text string) error {
 	case m == nil:
 		return s.Send(ctx, Prompt{Text: text, Files: Mentions(text)})
 	}
-	all := Slashes()
-	i := slices.IndexFunc(all, func(c Slash) bool { return strings.EqualFold(c.Name, m[1]) })
-	if i < 0 {
+	c, ok := s.slash(m[1])
+	if !ok {
 		return fmt.Errorf("there is no command /%s; /help lists them", m[1])
 	}
-	run := func(ctx context.Context, a *agent.Agent) (Done, error) {
-		return all[i].run(ctx, invocation{s, a, m[2]})
+	if c.prompt != nil {
+		if text := c.prompt(invocation{s, s.current(), m[2]}); text != "" {
+			return s.Send(ctx, Prompt{Text: text, Files: Mentions(text)})
+		}
 	}
-	if all[i].exclusive {
+	run := func(ctx context.Context, a *agent.Agent) (Done, error) {
+		return c.run(ctx, invocation{s, a, m[2]})
+	}
+	if c.Waits {
 		s.schedule(run)
 		return nil
 	}

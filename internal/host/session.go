@@ -16,6 +16,7 @@ import (
 type Session struct {
 	watchers watchers
 	stopped  chan struct{}
+	files    fileList
 
 	mu        sync.Mutex
 	agent     *agent.Agent

@@ -19,9 +19,12 @@ import (
 // A Slash is a command that every front end offers.
 type Slash struct {
 	Name, Args, Help string
+	Waits            bool // it does not begin until no task is running
 
-	exclusive bool // it waits until no task is running
-	run       func(context.Context, invocation) (Done, error)
+	// prompt, if it is set and returns text, has that sent as a prompt in place of run.
+	prompt  func(invocation) string
+	run     func(context.Context, invocation) (Done, error)
+	choices func(context.Context, invocation) []Choice // for its arguments
 }
 
 type invocation struct {
@@ -30,33 +33,59 @@ type invocation struct {
 	args string
 }
 
-// Slashes lists the commands.
-func Slashes() []Slash {
+// Slashes implements Conversation.
+func (s *Session) Slashes() []Slash {
 	return []Slash{
-		{"help", "", "List the commands", false, help},
-		{"model", "[ENGINE|PROVIDER/MODEL|auto]", "Show or pin the engine", false, model},
-		{"effort", "[" + strings.Join(llm.Efforts, "|") + "]", "Show or set how hard the model thinks", false, effort},
-		{"mode", "[plan|ask|auto|yolo]", "Show or set the permission mode", false, mode},
-		{"compact", "[FOCUS]", "Replace the conversation with a summary", true, compact},
-		{"clear", "", "Start a new session", true, clearSession},
-		{"tasks", "", "List this session's tasks", false, tasks},
-		{"undo", moveArgs, "Go back to before a task", true, undo},
-		{"redo", moveArgs, "Take back an undo", true, redo},
-		{"cost", "[" + strings.Join(bill.Groupings, "|") + "]", "Show this session's bill", false, showCost},
-		{"context", "", "Show what fills the window", false, showContext},
-		{"exit", "", "Leave", false, func(context.Context, invocation) (Done, error) { return Done{Exit: true}, nil }},
+		{Name: "help", Help: "List the commands", run: help},
+		{Name: "model", Args: "[ENGINE]", Help: "Show or pin the engine", run: model, choices: engines},
+		{Name: "effort", Args: "[LEVEL]", Help: "Show or set how hard the model thinks", run: effort, choices: oneOf(llm.Efforts)},
+		{Name: "mode", Args: "[MODE]", Help: "Show or set the permission mode", run: mode, choices: modes},
+		{Name: "plan", Args: "[PROMPT]", Help: "Change to plan mode, which only reads", prompt: plan, run: planned},
+		{Name: "permissions", Help: "Show what is allowed and denied", run: permissions},
+		{Name: "compact", Args: "[FOCUS]", Help: "Replace the conversation with a summary", Waits: true, run: compact},
+		{Name: "clear", Help: "Start a new session", Waits: true, run: clearSession},
+		{Name: "resume", Args: "[ID|WORDS]", Help: "Go on with another session", Waits: true, run: resume, choices: sessions},
+		{Name: "fork", Help: "Go on in a copy of this session", Waits: true, run: fork},
+		{Name: "tasks", Help: "List this session's tasks", run: tasks},
+		{Name: "undo", Args: moveArgs, Help: "Go back to before a task", Waits: true, run: undo, choices: undoable},
+		{Name: "redo", Args: moveArgs, Help: "Take back an undo", Waits: true, run: redo, choices: redoable},
+		{Name: "diff", Help: "Show what this session has changed", run: diff},
+		{Name: "cost", Args: "[BY]", Help: "Show this session's bill", run: showCost, choices: oneOf(bill.Groupings)},
+		{Name: "context", Help: "Show what fills the window", run: showContext},
+		{Name: "init", Args: "[FOCUS]", Help: "Have the model write AGENTS.md", prompt: initPrompt},
+		{Name: "export", Args: "[FILE]", Help: "Save the session as Markdown", run: export},
+		{Name: "copy", Help: "Copy the last answer", run: copyAnswer},
+		{Name: "exit", Help: "Leave", run: func(context.Context, invocation) (Done, error) { return Done{Exit: true}, nil }},
 	}
 }
 
-func help(context.Context, invocation) (Done, error) {
+func (s *Session) slash(name string) (Slash, bool) {
+	all := s.Slashes()
+	i := slices.IndexFunc(all, func(c Slash) bool { return strings.EqualFold(c.Name, name) })
+	if i < 0 {
+		return Slash{}, false
+	}
+	return all[i], true
+}
+
+func help(_ context.Context, in invocation) (Done, error) {
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	for _, c := range Slashes() {
-		fmt.Fprintf(w, "/%s %s\t%s\n", c.Name, c.Args, c.Help)
+	for _, c := range in.session.Slashes() {
+		first, _, _ := strings.Cut(c.Args, " ")
+		fmt.Fprintf(w, "/%s %s\t%s\n", c.Name, first, c.Help)
 	}
-	fmt.Fprint(w, "@FILE\tAttach a file to a prompt\n!COMMAND\tRun a command, and show the model its output")
+	fmt.Fprint(w, "@FILE\tAttach a file to a prompt\n!COMMAND\tRun a command; the model sees its output")
 	w.Flush()
 	return Done{Output: b.String()}, nil
+}
+
+// picking is the Pick of a command that was given no argument.
+func (in invocation) picking(name string) string {
+	if in.args != "" {
+		return ""
+	}
+	return "/" + name + " "
 }
 
 func model(_ context.Context, in invocation) (Done, error) {
@@ -70,12 +99,13 @@ func model(_ context.Context, in invocation) (Done, error) {
 			text += "\n  also: " + describe(e.Model)
 		}
 	}
-	return Done{Output: text}, nil
+	return Done{Output: text, Pick: in.picking("model")}, nil
 }
 
-func describe(m llm.Model) string {
-	where := map[bool]string{true: "local", false: "remote"}[m.Local]
-	return fmt.Sprintf("%s (%s, %s)", m.Name, cmp.Or(m.ID, "the server's model"), where)
+func describe(m llm.Model) string { return m.Name + " (" + whereabouts(m) + ")" }
+
+func whereabouts(m llm.Model) string {
+	return cmp.Or(m.ID, "the server's model") + ", " + map[bool]string{true: "local", false: "remote"}[m.Local]
 }
 
 // ParseEffort reads a level of reasoning, in any case. None given is "".
@@ -92,7 +122,7 @@ func effort(_ context.Context, in invocation) (Done, error) {
 		return Done{}, err
 	}
 	err = in.Configure(session.Settings{Effort: level})
-	return Done{Output: "Effort: " + in.Log.State().Settings.Effort}, err
+	return Done{Output: "Effort: " + in.Log.State().Settings.Effort, Pick: in.picking("effort")}, err
 }
 
 func mode(_ context.Context, in invocation) (Done, error) {
@@ -103,7 +133,39 @@ func mode(_ context.Context, in invocation) (Done, error) {
 		}
 		in.SetMode(m)
 	}
-	return Done{Output: "Mode: " + string(in.CurrentMode())}, nil
+	return Done{Output: "Mode: " + string(in.CurrentMode()), Pick: in.picking("mode")}, nil
+}
+
+func plan(in invocation) string {
+	in.session.change(func() { in.SetMode(permit.Plan) })
+	return in.args
+}
+
+func planned(context.Context, invocation) (Done, error) {
+	return Done{Output: "Mode: plan. The model can read, and changes nothing."}, nil
+}
+
+func permissions(_ context.Context, in invocation) (Done, error) {
+	o := in.CurrentOptions()
+	text := fmt.Sprintf("Mode: %s (%s)", o.Mode, ModeHelp(o.Mode))
+	for _, rule := range o.Deny {
+		text += "\n  deny   " + rule.String()
+	}
+	for _, rule := range o.Allow {
+		text += "\n  allow  " + rule.String()
+	}
+	if len(o.Allow)+len(o.Deny) == 0 {
+		text += "\nThere are no rules."
+	}
+	return Done{Output: text + "\nRules are set under permissions in " + in.Dirs.File() +
+		"\nAnswers of \"always\" are kept in " + in.Approvals().Path()}, nil
+}
+
+func initPrompt(in invocation) string {
+	return strings.TrimSpace("Study this project and write AGENTS.md at its root, for a coding agent that is new to it: " +
+		"the commands to build, lint and test (one test too), the layout, and the conventions that the code does not make obvious. " +
+		"Keep it under 60 lines, since it is sent with every request, and state only what you have checked. " +
+		"If there is an AGENTS.md or a CLAUDE.md already, improve that file instead. " + in.args)
 }
 
 func compact(ctx context.Context, in invocation) (Done, error) {

@@ -3,10 +3,12 @@ package host
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"hearth/internal/agent"
+	"hearth/internal/catalog"
 	"hearth/internal/timeline"
 )
 
@@ -49,4 +51,36 @@ func move(ctx context.Context, in invocation, m timeline.Move) (Done, error) {
 	}
 	report, err := plan.Apply(ctx)
 	return Done{Output: report}, err
+}
+
+func diff(ctx context.Context, in invocation) (Done, error) {
+	text, err := in.Timeline().Diff(ctx)
+	if text == "" && err == nil {
+		return Done{Output: "This session has changed no file."}, nil
+	}
+	return Done{Diff: in.Masker.Mask(text)}, err
+}
+
+func undoable(_ context.Context, in invocation) []Choice { return moves(in, true) }
+func redoable(_ context.Context, in invocation) []Choice { return moves(in, false) }
+
+// moves offers the tasks on the current branch or off it, latest first, and after a number what to move.
+func moves(in invocation, onBranch bool) (choices []Choice) {
+	number, rest, chosen := strings.Cut(in.args, " ")
+	if _, err := strconv.Atoi(number); err == nil && chosen {
+		return matching(rest, []Choice{
+			{Line: number, Label: "both", Detail: "the files and the conversation"},
+			{Line: number + " files", Label: "files", Detail: "leave the conversation as it is"},
+			{Line: number + " conversation", Label: "conversation", Detail: "leave the files as they are"},
+		})
+	}
+	state := in.Log.State()
+	branch := state.Branch(state.Head)
+	for _, t := range slices.Backward(state.Tasks()) {
+		if _, here := slices.BinarySearch(branch, t.Number); here == onBranch {
+			n := strconv.Itoa(t.Number)
+			choices = append(choices, Choice{Line: n + " ", Label: n + "  " + catalog.Title(t.Prompt), Detail: when(t.Began), More: true})
+		}
+	}
+	return matching(in.args, choices)
 }

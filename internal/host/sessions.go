@@ -1,0 +1,125 @@
+package host
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"hearth/internal/atomicfile"
+	"hearth/internal/catalog"
+	"hearth/internal/llm"
+	"hearth/internal/plain"
+	"hearth/internal/session"
+	"hearth/internal/tool"
+)
+
+var errUnused = errors.New("nothing has been said in this session yet")
+
+// others finds the project's other sessions that fit the arguments, latest first.
+func others(ctx context.Context, in invocation, most int) (found []catalog.Item, err error) {
+	all, err := in.Sessions().List(in.Root)
+	all = slices.DeleteFunc(all, func(l session.Listing) bool { return l.Path == in.Log.Path() })
+	if i := slices.IndexFunc(all, func(l session.Listing) bool { return strings.EqualFold(l.ID, in.args) }); i >= 0 {
+		all = all[i : i+1]
+	}
+	for item := range catalog.Search(ctx, all, in.args) {
+		if found = append(found, item); len(found) == most {
+			break
+		}
+	}
+	return found, err
+}
+
+func sessions(ctx context.Context, in invocation) (choices []Choice) {
+	found, _ := others(ctx, in, mostChoices) // /resume reports the error.
+	for _, item := range found {
+		choices = append(choices, Choice{Line: item.ID, Label: item.Title, Detail: strings.TrimSpace(when(item.Updated) + "  " + item.Match)})
+	}
+	return choices
+}
+
+func when(t time.Time) string { return t.Local().Format("Jan _2 15:04") }
+
+func resume(ctx context.Context, in invocation) (Done, error) {
+	const listed = 10
+	found, err := others(ctx, in, listed)
+	switch {
+	case err != nil || ctx.Err() != nil:
+		return Done{}, errors.Join(err, ctx.Err())
+	case len(found) == 0 && in.args == "":
+		return Done{Output: "This project has no other session."}, nil
+	case len(found) == 0:
+		return Done{}, fmt.Errorf("no other session of this project fits %q", in.args)
+	case len(found) > 1 || in.args == "":
+		text := "/resume ID goes on with one of these:"
+		for _, item := range found {
+			if item.Private { // This text may be on its way to a chat service.
+				item.Title = "(private)"
+			}
+			text += fmt.Sprintf("\n  %s  %s  %s", item.ID, when(item.Updated), plain.Line(item.Title, 50))
+		}
+		return Done{Output: text, Pick: "/resume " + in.args}, nil
+	}
+	log, err := session.Open(found[0].Path)
+	if err == nil {
+		err = in.session.replace(log, session.Settings{LocalOnly: in.Log.State().Settings.LocalOnly})
+	}
+	if err != nil {
+		return Done{}, err
+	}
+	return Done{Output: "Resumed session " + found[0].ID + "."}, nil
+}
+
+func fork(_ context.Context, in invocation) (Done, error) {
+	old := in.Log.State()
+	if old.LastTask().Number == 0 {
+		return Done{}, errUnused
+	}
+	log, err := in.Sessions().Fork(in.Log.Path())
+	if err == nil {
+		err = in.session.replace(log, session.Settings{})
+	}
+	if err != nil {
+		return Done{}, err
+	}
+	return Done{Output: fmt.Sprintf("This is a copy. /resume %s returns to the original.", old.ID)}, nil
+}
+
+// export writes to the file that the user names, or else beside the log.
+func export(_ context.Context, in invocation) (Done, error) {
+	if in.Log.State().LastTask().Number == 0 {
+		return Done{}, errUnused
+	}
+	path := filepath.Join(session.Folder(in.Log.Path()), "transcript.md")
+	if in.args != "" {
+		path = tool.Resolve(in.Dir, strings.Trim(in.args, `"'`))
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			return Done{}, errors.Join(err, fmt.Errorf("%s is in the way; name a new file", path))
+		}
+	}
+	var text bytes.Buffer
+	err := catalog.Markdown(&text, in.Log.Path())
+	if err == nil {
+		err = atomicfile.Write(path, text.Bytes(), 0o600)
+	}
+	if err != nil {
+		return Done{}, err
+	}
+	return Done{Output: "Saved " + path, File: path}, nil
+}
+
+func copyAnswer(_ context.Context, in invocation) (Done, error) {
+	for _, m := range slices.Backward(in.Log.State().Messages()) {
+		if m.Role == llm.Assistant && m.Text() != "" {
+			return Done{Copy: m.Text()}, nil
+		}
+	}
+	return Done{}, errors.New("there is no answer to copy yet")
+}
