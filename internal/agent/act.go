@@ -75,7 +75,7 @@ func (a *Agent) act(ctx context.Context, t *task, response llm.Response) ([]sess
 		}
 		b.waiting = append(b.waiting, x)
 		if !x.broken && a.admit(ctx, t, x) {
-			a.launch(ctx, x, parallel)
+			a.launch(ctx, t, x, parallel)
 		}
 		if !parallel {
 			a.collect(ctx, t, &b)
@@ -86,7 +86,7 @@ func (a *Agent) act(ctx context.Context, t *task, response llm.Response) ([]sess
 }
 
 // launch runs a call, once the log says that it began.
-func (a *Agent) launch(ctx context.Context, x *action, parallel bool) {
+func (a *Agent) launch(ctx context.Context, t *task, x *action, parallel bool) {
 	a.Log.Append(session.Entry{Began: &session.Began{CallID: x.ID, Tool: x.result.Tool, Subject: x.result.Subject}})
 	logged := a.Log.Err
 	if x.changes() {
@@ -110,7 +110,8 @@ func (a *Agent) launch(ctx context.Context, x *action, parallel bool) {
 		go func() { defer close(x.done); run() }()
 		return
 	}
-	a.bracketed(ctx, x, run)
+	// What a hook does to the files, such as formatting them, is part of the change.
+	a.bracketed(ctx, x, func() { run(); a.afterHooks(ctx, t, x) })
 }
 
 // collect waits for the calls that have been started, and logs their results.
@@ -118,8 +119,8 @@ func (a *Agent) collect(ctx context.Context, t *task, b *batch) {
 	for _, x := range b.waiting {
 		if x.done != nil {
 			<-x.done
+			a.afterHooks(ctx, t, x)
 		}
-		a.afterHooks(ctx, t, x)
 		a.screen(x)
 		a.Log.Append(session.Entry{Result: &x.result})
 		b.results = append(b.results, x.result)

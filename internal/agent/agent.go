@@ -20,17 +20,6 @@ import (
 	"hearth/internal/tool"
 )
 
-// Options are the terms of one run of Hearth.
-type Options struct {
-	Mode        permit.Mode
-	Allow, Deny []permit.Rule
-	Extra       []string // further folders that count as the project
-	MaxTurns    int
-	MaxBudget   float64 // dollars that this run may spend, or zero
-	// Interactive says that someone can answer questions, and may send further prompts.
-	Interactive bool
-}
-
 // An Agent works on one session. Run, Rest, Compact and Shell take turns;
 // its other methods may be called at any time.
 type Agent struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"hearth/internal/config"
 	"hearth/internal/hook"
 	"hearth/internal/permit"
 	"hearth/internal/session"
@@ -14,6 +15,11 @@ import (
 // runHooks runs the user's hooks for an event, and passes on what they have to say to the user.
 func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
 	if len(a.Config.Hooks[e.Name]) == 0 {
+		return hook.Outcome{}
+	}
+	// A hook's script may have been changed since it was trusted, also by the model.
+	if p := config.Inspect(a.Dirs, a.Root); p != nil && !p.Trusted && a.Config.Untrusted == nil {
+		a.warn("This project's settings or hook scripts have changed, so no hooks run. Run `hearth trust`, then `hearth -c`.")
 		return hook.Outcome{}
 	}
 	e.Mode = string(a.CurrentMode())

@@ -51,7 +51,8 @@ func modelsCommand() *cobra.Command {
 func doctorCommand() *cobra.Command {
 	checks := []setup.Check{
 		{Name: "permissions", Run: func(_ context.Context, cfg *config.Config) (string, error) {
-			return "the rules are valid", checkRules(cfg)
+			_, err := agent.Configured(cfg)
+			return "the rules are valid", err
 		}},
 		{Name: "sandbox", Optional: true, Run: func(context.Context, *config.Config) (string, error) {
 			return "commands can be confined", sandbox.Check()

@@ -60,7 +60,7 @@ func rootCommand() *cobra.Command {
 	set.StringVar(&f.mode, "mode", "", "what runs without a question: "+strings.Join(config.Modes, ", ")+" (default ask)")
 	set.StringArrayVar(&f.allow, "allow", nil, "allow a `RULE`, such as 'shell(git status*)' or 'edit(docs/**)'")
 	set.StringArrayVar(&f.deny, "deny", nil, "deny a `RULE`")
-	set.IntVar(&f.maxTurns, "max-turns", 100, "the most steps for one prompt")
+	set.IntVar(&f.maxTurns, "max-turns", agent.DefaultMaxTurns, "the most steps for one prompt")
 	set.Float64Var(&f.maxBudget, "max-budget-usd", 0, "the most dollars that this run may spend")
 	c.MarkFlagsMutuallyExclusive("continue", "resume")
 	return c
@@ -143,7 +143,7 @@ func (f flags) settle(ctx context.Context, p agent.Place) (*config.Config, error
 			complain(untrusted(cfg.Untrusted) + " Going on without them; `hearth trust` turns them on.")
 		}
 	}
-	if err == nil && canAsk && len(cfg.Engines) == 0 && f.model == "" && !f.latest && f.resume == "" {
+	if err == nil && canAsk && cfg.Routing.Default == "" && f.model == "" && !f.latest && f.resume == "" {
 		if err = f.setup(p).FirstRun(ctx); err == nil {
 			cfg, err = config.Load(p.Dirs, p.Root)
 		}
@@ -151,19 +151,13 @@ func (f flags) settle(ctx context.Context, p agent.Place) (*config.Config, error
 	return cfg, err
 }
 
-func checkRules(cfg *config.Config) error {
-	return cfg.CheckRules(func(text string) error {
-		_, err := permit.ParseRule(text)
-		return err
-	})
-}
-
 func (f flags) options(p agent.Place, cfg *config.Config) (agent.Options, error) {
-	o := agent.Options{MaxTurns: f.maxTurns, MaxBudget: f.maxBudget, Interactive: !f.headless}
-	var badMode, badAllow, badDeny error
-	o.Mode, badMode = permit.ParseMode(cmp.Or(f.mode, cfg.Permissions.Mode))
-	o.Allow, badAllow = permit.ParseRules(slices.Concat(cfg.Permissions.Allow, f.allow)...)
-	o.Deny, badDeny = permit.ParseRules(slices.Concat(cfg.Permissions.Deny, f.deny)...)
+	o, badConfig := agent.Configured(cfg)
+	mode, badMode := permit.ParseMode(cmp.Or(f.mode, string(o.Mode)))
+	allow, badAllow := permit.ParseRules(f.allow...)
+	deny, badDeny := permit.ParseRules(f.deny...)
+	o.Mode, o.Allow, o.Deny = mode, append(o.Allow, allow...), append(o.Deny, deny...)
+	o.MaxTurns, o.MaxBudget, o.Interactive = f.maxTurns, f.maxBudget, !f.headless
 	for _, name := range f.addDirs {
 		dir := tool.Resolve(p.Dir, name)
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -171,7 +165,7 @@ func (f flags) options(p agent.Place, cfg *config.Config) (agent.Options, error)
 		}
 		o.Extra = append(o.Extra, dir)
 	}
-	return o, cmp.Or(checkRules(cfg), badMode, badAllow, badDeny)
+	return o, cmp.Or(badConfig, badMode, badAllow, badDeny)
 }
 
 // openLog returns the session to go on with, or nil for a new one.

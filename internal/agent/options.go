@@ -1,0 +1,37 @@
+package agent
+
+import (
+	"cmp"
+
+	"hearth/internal/config"
+	"hearth/internal/permit"
+)
+
+// DefaultMaxTurns is the most steps for one prompt, unless the user says otherwise.
+const DefaultMaxTurns = 100
+
+// Options are the terms of one run of Hearth.
+type Options struct {
+	Mode        permit.Mode
+	Allow, Deny []permit.Rule
+	Extra       []string // further folders that count as the project
+	MaxTurns    int
+	MaxBudget   float64 // dollars that this run may spend, or zero
+	// Interactive says that someone can answer questions, and may send further prompts.
+	Interactive bool
+}
+
+// Configured returns the options that the config gives, which every front end starts from.
+func Configured(cfg *config.Config) (Options, error) {
+	o := Options{MaxTurns: DefaultMaxTurns}
+	// This reports a bad rule with its file and line.
+	placed := cfg.CheckRules(func(text string) error {
+		_, err := permit.ParseRule(text)
+		return err
+	})
+	var badMode, badAllow, badDeny error
+	o.Mode, badMode = permit.ParseMode(cfg.Permissions.Mode)
+	o.Allow, badAllow = permit.ParseRules(cfg.Permissions.Allow...)
+	o.Deny, badDeny = permit.ParseRules(cfg.Permissions.Deny...)
+	return o, cmp.Or(placed, badMode, badAllow, badDeny)
+}
