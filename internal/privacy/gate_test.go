@@ -32,6 +32,7 @@ var remote = llm.Model{Name: "cloud", Origin: "cloud/model"}
 func shop(t testing.TB) (sandboxtest.World, *privacy.Guard) {
 	w := sandboxtest.New(t)
 	w.Write("private/a.csv", table)
+	w.Write("private/titled.csv", "Export\n\n"+header+"7,x\n")
 	w.Write("private/minutes.md", "# Minutes\n\n"+prose+"\n董事会决定在年底之前关闭上海的办事处\n")
 	w.Write("private/b.json", "{\n  \"preferred_contact_method\": null,\n  \"diagnosis\": \"early onset arthritis\",\n  \"code\": \"CANARY-7f3a91\"\n}\n")
 	w.Write("private/windows.txt", "\xff\xfe"+strings.Join(strings.Split("saved by Notepad as Unicode", ""), "\x00")+"\x00")

@@ -151,6 +151,26 @@ func TestHideFollowsChanges(t *testing.T) {
 	}
 }
 
+func TestHideSharesOrdinaryWork(t *testing.T) {
+	p := newProject(t, "git init -q", "git gc -q", false)
+	p.Run(`git clone -q --bare . ~/origin; git remote add origin ~/origin; git clone -q ~/origin ~/peer; cd ~/peer
+		for i in $(seq 150); do echo $i >src/$i; done; git add .; git commit -qm theirs; git push -q`)
+	p.Must(p.spec(), "echo mine >>src/main.go; git commit -qam mine; git pull -q --rebase origin main; git push -q origin main; git log --stat")
+	p.Run("git fsck --full; git -C ~/origin fsck --full; git -C ~/origin show main:src/main.go | grep mine; git show HEAD:src/150")
+}
+
+func TestHideLosesNothingWhenAStashCannotFinish(t *testing.T) {
+	p := newProject(t, "git init -q", "", false)
+	p.Run("git add customers/old; echo mine >>src/main.go")
+	const state = sums + "; git ls-files -s customers"
+	before := p.Run(state)
+	_, _ = p.Try(p.spec(), "git stash")
+	if p.Run(state) != before {
+		t.Error("the staged change is lost")
+	}
+	p.Run("grep mine src/main.go || git stash show -p | grep mine")
+}
+
 func TestHideNeverChecksOutANote(t *testing.T) {
 	p := newProject(t, "git init -q", "git gc -q", false)
 	p.Run("rm root.pem")

@@ -72,9 +72,9 @@ func (p *prints) add(path string, skip uint64) error {
 		}
 	}}
 	r := bufio.NewReaderSize(transform.NewReader(io.LimitReader(f, maxRead), unicode.BOMOverride(transform.Nop)), 64<<10)
-	for header := isTable(path); ; header = false {
+	for row, table := 0, isTable(path); ; row++ {
 		piece, err := r.ReadSlice('\n') // A longer line comes in several.
-		if line := string(piece); !header || r.Buffered() == 0 || hasValue(line) {
+		if line := string(piece); !table || r.Buffered() == 0 || !isHeader(row, line) {
 			reader.line(line)
 		}
 		if errors.Is(err, io.EOF) {
@@ -85,7 +85,11 @@ func (p *prints) add(path string, skip uint64) error {
 	}
 }
 
-// hasValue tells a table's first row of data from the names of its columns.
+// isHeader reports whether a row of a table names its columns. A title may come before it.
+func isHeader(row int, line string) bool {
+	return (row == 0 || row < 6 && strings.Contains(line, "_")) && !hasValue(line)
+}
+
 func hasValue(line string) bool {
 	found := false
 	(&lineReader{add: func(uint64) { found = true }}).fields(line)

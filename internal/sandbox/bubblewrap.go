@@ -142,6 +142,9 @@ func mounts(p *plan) []mount {
 	all = slices.DeleteFunc(all, func(m mount) bool { return holder(hidden, m.path) != "" })
 	for _, s := range p.standIns {
 		all = append(all, mountOn("--ro-bind", s.source, s.path))
+		if rest, ok := strings.CutPrefix(s.path, p.temp+"/"); ok && p.restricted { // It has two names.
+			all = append(all, mountOn("--ro-bind", s.source, "/tmp/"+rest))
+		}
 	}
 	slices.SortStableFunc(all, func(a, b mount) int { return cmp.Compare(a.path, b.path) })
 	return all
@@ -154,7 +157,10 @@ func restrictions(p *plan) []mount {
 		all = append(all, cover("/run"))
 	}
 	// The home and programs stay in sight, wherever they are.
-	wanted := append(filepath.SplitList(p.env.get("PATH")), p.env.get("HOME"), p.env.get("GOROOT"), "/run/current-system")
+	wanted := []string{p.env.get("HOME"), p.env.get("GOROOT"), "/run/current-system"}
+	for _, dir := range filepath.SplitList(p.env.get("PATH")) {
+		wanted = append(wanted, dir, strings.TrimSuffix(dir, "/bin")) // Their libraries are beside them.
+	}
 	wanted = slices.DeleteFunc(wanted, func(dir string) bool {
 		return !under(replaced, dir) || slices.Contains(replaced, filepath.Clean(dir)) || under(p.writable, dir) || under(p.concealed, dir) || !isDir(dir)
 	})

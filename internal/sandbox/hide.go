@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +21,8 @@ import (
 // So each hidden file is covered by an unreadable one that has just those, and holds nothing.
 
 const (
-	maxHidden    = 1000 // each takes a mount, and mounting slows as there are more
+	manyHidden   = 100 // each takes a mount, and mounting slows as there are more
+	maxHidden    = 1000
 	maxUntracked = 2000 // names shown in hidden folders, beyond those that git tracks
 )
 
@@ -41,7 +41,7 @@ func (p *plan) hide(h Hide) error {
 	if err := os.MkdirAll(h.Cache, 0o700); err != nil {
 		return err
 	}
-	cache, paths := resolve(h.Cache), outermost(existing(h.Paths))
+	cache, paths := resolve(h.Cache), gather(outermost(existing(h.Paths)))
 	if len(paths) > maxHidden {
 		return fmt.Errorf("%d separate files are sensitive, and the most that can be hidden is %d: gather them in folders and name those in privacy.sensitive", len(paths), maxHidden)
 	}
@@ -63,6 +63,28 @@ func (p *plan) hide(h Hide) error {
 		}
 	}
 	return nil
+}
+
+// gather hides a folder in place of its entries, if they are all hidden and there are many paths.
+// It is not done for a few, because nothing can be added to a hidden folder.
+func gather(paths []string) []string {
+	for len(paths) > manyHidden {
+		hidden := map[string]int{}
+		for _, path := range paths {
+			hidden[filepath.Dir(path)]++
+		}
+		grown := slices.Clone(paths)
+		for dir, count := range hidden {
+			if entries, err := os.ReadDir(dir); err == nil && len(entries) == count {
+				grown = append(grown, dir)
+			}
+		}
+		if len(grown) == len(paths) {
+			break
+		}
+		paths = outermost(grown)
+	}
+	return paths
 }
 
 func (p *plan) hideFiles(cache string, paths []string) error {
@@ -230,39 +252,4 @@ func buildStandIns(dir string, shapes map[string]shape) error {
 		}
 	}
 	return nil
-}
-
-// cached returns the folder that build fills for key. Once made it never changes, so commands and
-// sessions can share it.
-func cached(cache, key string, build func(dir string) error) (string, error) {
-	dir := folderFor(cache, key)
-	if now := time.Now(); os.Chtimes(dir, now, now) == nil {
-		return dir, nil
-	}
-	sweep(cache)
-	draft, err := os.MkdirTemp(cache, "v1-draft")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(draft)
-	if err := build(draft); err != nil {
-		return "", err
-	}
-	if err := os.Rename(draft, dir); err != nil && !isDir(dir) {
-		return "", err
-	}
-	return dir, nil
-}
-
-func folderFor(cache, key string) string {
-	return filepath.Join(cache, fmt.Sprintf("v1-%.16x", sha256.Sum256([]byte(key))))
-}
-
-// sweep removes what no command has started with for days.
-func sweep(cache string) {
-	for _, dir := range subfolders(cache) {
-		if info, err := os.Stat(dir); err == nil && strings.HasPrefix(info.Name(), "v1-") && time.Since(info.ModTime()) > 72*time.Hour {
-			_ = os.RemoveAll(dir) // The next sweep tries again.
-		}
-	}
 }

@@ -152,6 +152,15 @@ func TestRestrictIgnoresAPointerToAnotherRepository(t *testing.T) {
 	}
 }
 
+func TestRestrictKeepsProgramsInSight(t *testing.T) {
+	w, spec := restricted(t)
+	tools := t.TempDir()
+	w.Run("cd " + tools + `; mkdir bin lib; touch lib/a; echo 'cat "${0%/*}/../lib/a"' >bin/tool; chmod +x bin/tool`)
+	t.Setenv("PATH", tools+"/bin:"+os.Getenv("PATH"))
+	w.Must(spec, "tool")
+	refused(w, spec, "touch "+tools+"/bin/other")
+}
+
 func TestRestrictLeavesNothingBehind(t *testing.T) {
 	w, spec := restricted(t)
 	w.Run("git init -q")
@@ -171,6 +180,27 @@ func TestHideAloneRestrictsNothingElse(t *testing.T) {
 		"ln a/b/secret.txt x", "cat ~/data/sessions/log", "mv ~/data ~/moved", "umount a/b/secret.txt",
 		"unshare -Urm sh -c 'umount a/b/secret.txt; grep canary a/b/secret.txt'",
 		fmt.Sprintf("cat /proc/%d/root/$PWD/a/b/secret.txt", os.Getpid()), "grep -q canary /proc/*/cwd/a/b/secret.txt")
+}
+
+func TestHideInTheTemporaryFolder(t *testing.T) {
+	w, spec := restricted(t)
+	w.Must(spec, "mkdir /tmp/a; echo canary >/tmp/a/b")
+	spec.Hide = &sandbox.Hide{Paths: []string{filepath.Join(spec.Restrict.Temp, "a/b")}, Cache: filepath.Join(w.Data, "cache")}
+	refused(w, spec, "cat /tmp/a/b", "cat ~/data/tmp/a/b", "mv /tmp/a /tmp/c")
+}
+
+func TestManyHiddenFiles(t *testing.T) {
+	w, spec := restricted(t)
+	spec.Hide = &sandbox.Hide{Cache: filepath.Join(w.Data, "cache")}
+	for i := range 1001 {
+		w.Write(fmt.Sprint("keys/", i), "canary")
+		spec.Hide.Paths = append(spec.Hide.Paths, w.Path(fmt.Sprint("keys/", i)))
+	}
+	w.Must(spec, "test -f keys/7; touch new; ! grep -rq canary keys")
+	w.Write("keys/ordinary", "")
+	if err := spec.Confine(exec.Command("true")); err == nil || !strings.Contains(err.Error(), "gather them in folders") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestACommandThatCannotBeConfinedDoesNotRun(t *testing.T) {

@@ -66,19 +66,19 @@ func profile(p *plan) string {
 		b.WriteString(restrictedServices)
 		rule("allow file-write*", "subpath", p.writable...)
 	}
-	rule("deny file-read-data file-write* file-link", "subpath", p.concealed...)
+	rule("deny file-read-data file-write* file-link file-clone", "subpath", p.concealed...)
 	rule("allow file-read-data", "subpath", p.readable...)
-	rule("allow file-read-data file-write* file-link", "subpath",
+	rule("allow file-read-data file-write* file-link file-clone", "subpath",
 		slices.DeleteFunc(slices.Clone(p.writable), func(dir string) bool { return !under(p.concealed, dir) })...)
 	if p.temp != "" {
 		rule("allow network-bind network-inbound network-outbound", "subpath", p.temp)
 	}
 	rule("deny file-write* file-link", "subpath", p.readOnly...)
 	for _, s := range p.standIns {
-		rule("deny file-read-data file-write* file-link", "subpath", s.path)
+		rule("deny file-read-data file-write* file-link file-clone", "subpath", s.path)
 	}
 	for _, h := range p.histories {
-		rule("deny file-read-data file-write* file-link", "subpath", h.packDirs...)
+		rule("deny file-read-data file-write* file-link file-clone", "subpath", h.packDirs...)
 		rule("allow file-read-data", "literal", h.packDirs...)
 		rule("deny file-write*", "subpath", filepath.Join(h.store, "info"))
 	}

@@ -106,11 +106,11 @@ func TestEveryPartOfAKey(t *testing.T) {
 		lines := strings.Split(strings.TrimSpace(key), "\n")
 		for from := range lines {
 			for to := from + 1; to <= len(lines); to++ {
-				var page string
+				var page strings.Builder
 				for i, line := range lines[from:to] {
-					page += []string{fmt.Sprintf("%s:%d:", name, from+i), "+"}[to%2] + line + "\n"
+					page.WriteString([]string{fmt.Sprintf("%s:%d:", name, from+i), "+"}[to%2] + line + "\n")
 				}
-				got := New(w.Project, w.Data).Mask(page)
+				got := New(w.Project, w.Data).Mask(page.String())
 				for _, line := range lines[1 : len(lines)-1] {
 					if strings.Contains(got, line) || strings.Count(got, "\n") != to-from {
 						t.Fatalf("lines %d to %d became:\n%s", from, to, got)
@@ -161,10 +161,11 @@ func TestUnmaskUndoesMask(t *testing.T) {
 	pieces := []string{"overlap-one", "one-overlap", "-", "\n", " ", "PIN=4821", "code", "masked", "]", maskStart + "X:12]",
 		"ghp_" + random(r, mixed, 36), newKey(r, keyMarker)}
 	for range 500 {
-		var file string
+		var b strings.Builder
 		for range r.IntN(8) {
-			file += pieces[r.IntN(len(pieces))]
+			b.WriteString(pieces[r.IntN(len(pieces))])
 		}
+		file := b.String()
 		masked := m.Mask(file)
 		if got, err := m.Unmask("new\n"+masked, file); err != nil || got != "new\n"+file {
 			t.Fatalf("%q was masked as %q and came back as %q, %v", file, masked, got, err)
@@ -186,11 +187,11 @@ func TestUnmaskRefuses(t *testing.T) {
 
 func BenchmarkMask(b *testing.B) {
 	w, m, r := setup(b)
-	var env string
+	var env strings.Builder
 	for i := range 30 {
-		env += fmt.Sprintf("KEY_%d=%s\n", i, random(r, mixed, 24))
+		fmt.Fprintf(&env, "KEY_%d=%s\n", i, random(r, mixed, 24))
 	}
-	w.Write(".env", env)
+	w.Write(".env", env.String())
 	w.Write("a.key", newKey(r, keyMarker))
 	code, _ := os.ReadFile("env.go")
 	text := strings.Repeat(string(code), 20)[:50<<10]
