@@ -28,16 +28,16 @@ func TestIndexAgreesWithGit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var got string
+		var got strings.Builder
 		for i, e := range index.Entries {
-			got += fmt.Sprintf("%o %s 0\t%s\n", e.Mode, e.ID(), e.Name)
+			fmt.Fprintf(&got, "%o %s 0\t%s\n", e.Mode, e.ID(), e.Name)
 			index.Entries[i].Modified = 2
 		}
 		if done, err := index.Restat(index.Entries); !done || err != nil {
 			t.Fatal(done, err)
 		}
-		if want := w.Run("git fsck; git ls-files -s"); got != want || w.Run("git status -s") != status {
-			t.Errorf("%q: got\n%swant\n%s", script, got, want)
+		if want := w.Run("git fsck; git ls-files -s"); got.String() != want || w.Run("git status -s") != status {
+			t.Errorf("%q: got\n%swant\n%s", script, &got, want)
 		}
 	}
 }
