@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"fmt"
+	"math"
+	"sync"
+	"testing"
+	"time"
+
+	"hearth/internal/fake"
+	"hearth/internal/llm"
+	"hearth/internal/session"
+)
+
+// spendthrift writes all that it is allowed to, and never finishes.
+func spendthrift(s *fake.Server) {
+	s.Script(func(r fake.Request) fake.Step {
+		return fake.Step{
+			Calls: []fake.Call{{Name: "glob", Args: args{"pattern": fmt.Sprint("*", len(r.Messages))}}},
+			Usage: &llm.Usage{CacheWrite: r.Tokens(), Output: min(r.MaxTokens, 2000)},
+		}
+	})
+}
+
+func TestBudgetsAreCeilings(t *testing.T) {
+	for _, usd := range []float64{0.001, 0.02, 0.033, 0.1, 0.25} {
+		for _, kind := range []string{"--max-budget-usd", "session_usd", "day_usd"} {
+			s := fake.New(t)
+			spendthrift(s)
+			settings := sonnet(s)
+			if kind[0] != '-' {
+				settings += fmt.Sprintf("budget: {%s: %g}", kind, usd)
+			}
+			r := newRig(t, settings, nil)
+			if kind[0] == '-' {
+				r.MaxBudget = usd
+			}
+			has(t, r.ends("go", session.OverBudget).Detail, kind)
+			if spent := r.Log.State().Bill.USD; spent > usd || spent < usd-0.02 {
+				t.Errorf("%s %g: spent %g", kind, usd, spent)
+			}
+			put(t, r.Dirs.File(), sonnet(s))
+			s.Push(says("Done."))
+			r.restart()
+			r.do("go on")
+			stable(t, s)
+		}
+	}
+}
+
+func TestSessionsShareTheDailyBudget(t *testing.T) {
+	s := fake.New(t)
+	spendthrift(s)
+	first := newRig(t, sonnet(s)+"budget: {day_usd: 0.3}", nil)
+	rigs := []*rig{first}
+	for range 3 {
+		r := &rig{t: t, place: first.place, options: first.options}
+		r.start(nil)
+		defer r.Close()
+		rigs = append(rigs, r)
+	}
+	var running sync.WaitGroup
+	for _, r := range rigs {
+		running.Go(func() { r.Run(t.Context(), Input{Text: "go"}) })
+	}
+	running.Wait()
+	total, recorded := 0.0, 0.0
+	for _, r := range rigs {
+		total += r.Log.State().Bill.USD
+	}
+	first.must(first.Ledger.Reserve(time.Now(), func(spent float64) float64 { recorded = spent; return 0 }))
+	if total > 0.3 || total < 0.25 || math.Abs(total-recorded) > 1e-9 {
+		t.Errorf("spent %g, and the ledger says %g", total, recorded)
+	}
+}
+
+func TestAnUnknownPriceIsNotZero(t *testing.T) {
+	s := fake.New(t, says("Done."))
+	r := newRig(t, "engines:\n"+remote("main", "anthropic", "unlisted", s), nil)
+	r.do("go")
+	if request := last(r.requests()); request.USD != nil || r.Log.State().Bill.Unpriced != 1 {
+		t.Errorf("%+v", request)
+	}
+	r.MaxBudget = 1
+	has(t, fmt.Sprint(r.Ready()), "price of unlisted is unknown")
+}
+
+func TestMissesAreExplained(t *testing.T) {
+	s := fake.New(t)
+	s.Script(func(fake.Request) fake.Step { return says("OK.") })
+	r := newRig(t, sonnet(s), nil)
+	cause := func() string {
+		r.do(filler("prompt", 400))
+		if miss := last(r.requests()).Miss; miss != nil && miss.USD > 0 {
+			return miss.Cause
+		}
+		return "none"
+	}
+	cause()
+	has(t, cause(), "none")
+	s.Advance(time.Hour)
+	has(t, cause(), "the provider's doing")
+	r.must(r.Configure(session.Settings{Effort: "high"}))
+	has(t, cause(), "effort changed")
+	put(t, r.Dirs.File(), sonnet(s, "cache_ttl: 1ms"))
+	r.restart()
+	time.Sleep(2 * time.Millisecond)
+	s.Advance(time.Hour)
+	has(t, cause(), "expired")
+	put(t, r.Dirs.File(), "engines:\n"+remote("main", "anthropic", "claude-haiku-4-5", s))
+	r.restart()
+	has(t, cause(), "engine changed")
+	has(t, cause(), "under the minimum")
+}

@@ -1,0 +1,140 @@
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hearth/internal/fake"
+	"hearth/internal/permit"
+	"hearth/internal/session"
+	"hearth/internal/testenv"
+	"hearth/internal/timeline"
+)
+
+func (r *rig) move(m timeline.Move) string {
+	r.t.Helper()
+	plan, err := r.Timeline().Plan(r.t.Context(), m)
+	r.must(err)
+	report, err := plan.Apply(r.t.Context())
+	r.must(err)
+	return report
+}
+
+func TestSecretsAreNeitherSentNorLoggedNorOverwritten(t *testing.T) {
+	testenv.Need(t, "sh")
+	const password = "hunter2-Zq81vXp0"
+	s := fake.New(t, calls(read(".env"), run("cat .env; env")))
+	r := newRig(t, sonnet(s), tree{".env": "DB_PASSWORD=" + password + "\nPORT=80\n"})
+	step := 0
+	s.Script(func(request fake.Request) fake.Step {
+		masked := r.results()[0].Text
+		step++
+		return []fake.Step{calls(write(".env", strings.Replace(masked, "=80", "=81", 1))), calls(run("echo '" + masked + "' > .env")), says("Done.")}[step-1]
+	})
+	r.do("Change the port.")
+	log, err := os.ReadFile(r.Log.Path())
+	r.must(err)
+	lacks(t, string(log)+string(last(s.Requests()).Body), password, os.Getenv("TEST_KEY"), "TEST_KEY=")
+	if got := r.file(".env"); got != "DB_PASSWORD="+password+"\nPORT=81\n" {
+		t.Errorf(".env holds %q", got)
+	}
+}
+
+func TestAutoModeAsksOnlyToLeaveTheSandboxOrToDestroy(t *testing.T) {
+	needSandbox(t)
+	s := fake.New(t,
+		calls(write("a.txt", "a"), run("cp a.txt b.txt && git add -A && git commit -qm two")), calls(run("touch ../outside")),
+		calls(fake.Call{Name: "shell", Args: args{"command": "touch ../outside", "unconfined": true}}), calls(run("git reset --hard HEAD~")), calls(run("rm build.log")),
+		says("Done."))
+	r := newRig(t, sonnet(s), tree{".gitignore": "*.log\n", "build.log": "hours of output"})
+	r.sh(commitAll)
+	r.attend(permit.Auto, no)
+	r.do("go")
+	if len(r.questions) != 3 || r.results()[1].Failed || r.file("../outside") != "<none>" || r.file("b.txt") != "a" {
+		t.Fatalf("asked %+v", r.questions)
+	}
+	has(t, r.questions[2].Detail, "undo cannot bring back build.log")
+}
+
+func TestUndoMovesFilesAndConversationAndReusesTheCache(t *testing.T) {
+	testenv.Need(t, "sed")
+	s := fake.New(t, calls(read("big")), says("First answer."),
+		calls(run("sed s/one/two/ a.txt > new.txt && rm a.txt"), edit("mine.txt", "old", "agent's")), says("Second answer."), says("Third answer."), says("Fourth answer."))
+	r := newRig(t, sonnet(s), tree{"a.txt": "one\n", "mine.txt": "old\n", "big": filler("big", 3000)})
+	r.do("first")
+	r.do("second")
+	r.put("mine.txt", "the user's\n")
+	has(t, r.move(timeline.Move{}), "Undid task 2", "mine.txt (conflict", "a.txt *")
+	if r.file("a.txt") != "one\n" || r.file("new.txt") != "<none>" || r.file("mine.txt") != "the user's\n" {
+		t.Fatal("the files are not as they were")
+	}
+	r.restart()
+	r.do("third")
+	all := s.Requests()
+	lacks(t, string(last(all).Body), "Second answer.")
+	if got, want := last(all).Usage.CacheRead, all[1].Usage.Context(); got < want {
+		t.Errorf("read %d tokens from the cache, want %d", got, want)
+	}
+	_, err := r.Timeline().Plan(t.Context(), timeline.Move{Redo: true, Task: 2})
+	has(t, err.Error(), "undo task 3 first")
+	r.move(timeline.Move{})
+	r.move(timeline.Move{Redo: true, Task: 2})
+	r.do("fourth")
+	has(t, string(last(s.Requests()).Body), "Second answer.")
+	lacks(t, string(last(s.Requests()).Body), "Third answer.")
+	if r.file("a.txt") != "<none>" || r.file("new.txt") != "two\n" {
+		t.Error("redo did not bring the files back")
+	}
+	accepted(t, s)
+}
+
+func TestTheModelCanUndoAndRestore(t *testing.T) {
+	testenv.Need(t, "rm")
+	s := fake.New(t, calls(run("rm notes.txt")), says("Gone."),
+		calls(using("trash", nil)), fake.Step{Expect: "notes.txt", Calls: []fake.Call{using("trash", args{"restore": []string{"notes.txt"}})}}, says("Back."),
+		calls(write("a.txt", "a")), says("Written."), calls(using("history", args{"action": "undo"})), says("Undone."))
+	r := newRig(t, sonnet(s), tree{"notes.txt": "mine"})
+	for _, prompt := range []string{"delete it", "restore it", "write", "undo that"} {
+		r.do(prompt)
+	}
+	stable(t, s)
+	if r.file("notes.txt") != "mine" || r.file("a.txt") != "<none>" {
+		t.Errorf("%+v", r.results())
+	}
+}
+
+func TestUndoCoversBackgroundJobs(t *testing.T) {
+	testenv.Need(t, "sh")
+	s := fake.New(t, calls(fake.Call{Name: "shell", Args: args{"command": "until test -e go; do sleep 0.02; done; echo late > late.txt", "background": true}}),
+		calls(write("go", "")), calls(using("job", args{"action": "wait"})), says("Done."))
+	r := newRig(t, sonnet(s), nil)
+	r.do("go")
+	late := r.file("late.txt")
+	r.move(timeline.Move{Files: true})
+	if late != "late\n" || r.file("late.txt") != "<none>" {
+		t.Errorf("late.txt was %q, and is %q", late, r.file("late.txt"))
+	}
+}
+
+func TestHooks(t *testing.T) {
+	testenv.Need(t, "sh")
+	s := fake.New(t, fake.Step{Expect: "from the prompt hook", Calls: []fake.Call{write("a.txt", "a")}},
+		fake.Step{Expect: "formatted", Calls: []fake.Call{run("touch b.txt")}}, fake.Step{Expect: "no commands", Text: "Done."}, fake.Step{Expect: "run the tests", Text: "Really done."})
+	r := newRig(t, sonnet(s)+`hooks:
+  SessionStart: [{hooks: [{type: command, command: "echo from the start hook"}]}]
+  UserPromptSubmit: [{hooks: [{type: command, command: "grep -q forbidden && exit 2; echo from the prompt hook"}]}]
+  PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "echo no commands >&2; exit 2"}]}]
+  PostToolUse: [{matcher: Write|Edit, hooks: [{type: command, command: "echo formatted | tee a.txt >&2; exit 2"}]}]
+  Stop: [{hooks: [{type: command, command: "grep -q 'stop_hook_active.:true' || { echo run the tests >&2; exit 2; }"}]}]
+`, nil)
+	r.ends("something forbidden", session.Failed)
+	r.do("go")
+	stable(t, s)
+	has(t, s.Requests()[0].Last(), "from the start hook")
+	r.move(timeline.Move{})
+	if _, err := os.Stat(filepath.Join(r.Root, "b.txt")); err == nil || s.Pending() > 0 || r.file("a.txt") != "<none>" {
+		t.Error("a blocked command ran, or what a hook reformatted was not undone")
+	}
+}
