@@ -11,7 +11,7 @@ import (
 
 // describe lists what trusting the project would do, the most dangerous first.
 func (p *Project) describe() []string {
-	lines := p.describeSettings()
+	lines := append(p.describeServers(), p.describeSettings()...)
 	for _, rule := range p.last.Deny {
 		if !slices.Contains(texts(p.settings.deny), rule) {
 			lines = append(lines, "no longer denies "+rule)

@@ -80,13 +80,13 @@ func (p *Project) hashScripts() (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range paths {
+	for _, name := range distinct(append(paths, p.serverScripts()...)) {
 		info, err := os.Stat(filepath.Join(p.Root, name))
 		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
 		if room -= info.Size(); room < 0 {
-			return nil, fmt.Errorf("the files that hooks name are over the limit of %d MiB", maxScriptBytes>>20)
+			return nil, fmt.Errorf("the files that hooks and servers name are over the limit of %d MiB", maxScriptBytes>>20)
 		}
 		if sums[filepath.ToSlash(name)], err = hashFile(filepath.Join(p.Root, name), info.Size()); err != nil {
 			return nil, err

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"hearth/internal/mcpfile"
 )
 
 // A Project is what a project's own files would change, as they were at one moment.
@@ -17,12 +19,14 @@ type Project struct {
 	Trusted bool
 	// Lapsed says that the user trusted an earlier state of the files.
 	Lapsed bool
-	// Files are the settings files and the scripts that their hooks name, from Root.
+	// Files are the settings files and the scripts that their hooks and servers name, from Root.
 	Files []string
 	// Summary has a line for each thing that trust would allow or change. It is safe to print.
 	Summary []string
 	// Problem is why the files cannot be trusted as they are, or nil.
 	Problem error
+	// Servers are those of .mcp.json. They count only if Trusted.
+	Servers []mcpfile.Server
 
 	settings settings
 	hash     string
@@ -110,15 +114,25 @@ func (p *Project) read() error {
 	if err := p.readClaudeHooks(); err != nil {
 		return err
 	}
+	if err := p.readServers(); err != nil {
+		return err
+	}
 	scripts, err := p.hashScripts()
 	if err != nil {
 		return err
 	}
 	// Only the hooks of Claude Code's files count: it rewrites the rest at every approval.
-	state, err := json.Marshal([]any{text, p.settings.hooks, scripts})
+	parts := []any{text, p.settings.hooks, scripts}
+	if len(p.Servers) > 0 {
+		parts = append(parts, p.Servers, p.describeServers())
+	}
+	state, err := json.Marshal(parts)
 	p.hash = digest(state)
 	return err
 }
+
+// TrustFile changes whenever a project is trusted or revoked.
+func TrustFile(dirs Dirs, resolvedRoot string) string { return grantFile(dirs, resolvedRoot) }
 
 func grantFile(dirs Dirs, root string) string {
 	return filepath.Join(dirs.Data, "trust", fmt.Sprintf("%.32s.json", digest([]byte(root))))

@@ -1,0 +1,93 @@
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"hearth/internal/llm"
+	"hearth/internal/picture"
+	"hearth/internal/plain"
+	"hearth/internal/tool"
+)
+
+const mostImages = 4
+
+// present turns a tool's answer into what a model can take.
+func present(answer *sdk.CallToolResult) tool.Result {
+	result := tool.Result{Failed: answer.IsError}
+	attach := func(data []byte) string {
+		if len(result.Images) == mostImages {
+			return fmt.Sprintf("[An image is left out: a result holds at most %d.]", mostImages)
+		}
+		image, err := picture.Fit(data)
+		if err != nil {
+			return fmt.Sprintf("[An image is left out: %v.]", err)
+		}
+		result.Images = append(result.Images, image)
+		return "[An image is attached.]"
+	}
+	var parts []string
+	hasText := false
+	for _, content := range answer.Content {
+		switch c := content.(type) {
+		case *sdk.TextContent:
+			parts, hasText = append(parts, c.Text), true
+		case *sdk.ImageContent:
+			parts = append(parts, attach(c.Data))
+		case *sdk.ResourceLink:
+			parts = append(parts, strings.TrimSpace(fmt.Sprintf("[Resource %s] %s %s", c.URI, c.Name, c.Description)))
+		case *sdk.EmbeddedResource:
+			switch r := cmp.Or(c.Resource, &sdk.ResourceContents{}); {
+			case picture.Is(r.Blob):
+				parts = append(parts, attach(r.Blob))
+			case utf8.Valid(r.Blob) && !bytes.ContainsRune(r.Blob, 0):
+				parts = append(parts, fmt.Sprintf("[Resource %s]\n%s%s", r.URI, r.Text, r.Blob))
+			default:
+				parts = append(parts, fmt.Sprintf("[Resource %s is left out: %d bytes of %s.]", r.URI, len(r.Blob), cmp.Or(r.MIMEType, "binary data")))
+			}
+		default:
+			parts = append(parts, "[Audio or other content is left out.]")
+		}
+	}
+	if answer.StructuredContent != nil && !hasText { // The protocol has the text repeat it.
+		parts = append(parts, encode(answer.StructuredContent))
+	}
+	result.Text = cmp.Or(strings.Join(parts, "\n"), "(no output)")
+	return result
+}
+
+// fit cuts a text to one page. The whole of it goes to a file, as a call cannot safely be repeated for more.
+func fit(env tool.Env, text string) string {
+	if env.PageTokens == 0 || llm.Tokens(text) <= env.PageTokens {
+		return text
+	}
+	path, err := spill(env.Outputs, indent(text))
+	notice := "\n[All of it is in " + path + ": read or grep that.]"
+	if err != nil {
+		notice = fmt.Sprintf("\n[The rest could not be kept: %v]", err)
+	}
+	size := min(len(text), 4*env.PageTokens)
+	for size > 0 && llm.Tokens(plain.Ends(text, size)+notice) > env.PageTokens {
+		size = size * 9 / 10
+	}
+	return plain.Ends(text, size) + notice
+}
+
+func spill(dir, text string) (string, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(dir, "mcp-*.txt")
+	if err != nil {
+		return "", err
+	}
+	_, err = f.WriteString(text)
+	return f.Name(), errors.Join(err, f.Close())
+}
