@@ -74,7 +74,7 @@ func (a *Agent) act(ctx context.Context, t *task, response llm.Response) ([]sess
 			a.collect(ctx, t, &b)
 		}
 		b.waiting = append(b.waiting, x)
-		if !x.broken && a.admit(ctx, t, x) {
+		if !x.broken && a.admit(ctx, x) {
 			a.launch(ctx, t, x, parallel)
 		}
 		if !parallel {
@@ -96,7 +96,7 @@ func (a *Agent) launch(ctx context.Context, t *task, x *action, parallel bool) {
 		x.refuse(err)
 		return
 	}
-	grant := a.grant(x.ID, x.decision.Confined, !a.Log.State().Private)
+	grant := a.grant(x)
 	run := func() {
 		started := time.Now()
 		var err error

@@ -12,64 +12,85 @@ import (
 	"time"
 
 	"hearth/internal/cost"
-	"hearth/internal/permit"
 	"hearth/internal/privacy"
 	"hearth/internal/rules"
 	"hearth/internal/session"
+	"hearth/internal/skill"
 	"hearth/internal/timeline"
 	"hearth/internal/tool"
 )
 
-// An Agent works on one session. Run, Rest, Compact and Shell take turns;
+// An Agent works on one log. Run, Rest, Compact and Shell take turns;
 // its other methods may be called at any time.
 type Agent struct {
-	*Workspace
-	Options
+	*family
 	Log   *session.Log
 	Front Front
 
-	guard *privacy.Guard
-	rules rules.Reader
-	// What commands print in a private thread must not reach any other, so it has tools of its own.
-	public, private toolbox
+	depth     int // how many agents are above it
+	box       toolbox
+	limits    []skill.Skill // those whose limits on tools hold for the running task
+	active    []string      // the skills whose instructions are part of the conversation
+	orders    string        // those of a skill that is running on an aside
+	ruled     []string      // folders below the root whose rules apply
+	displaced bool          // the last step went to a fallback
+}
 
-	mu     sync.Mutex // guards Mode, Allow and private
-	models sync.Map   // by engine name, once opened
+// A family is what a session's agent shares with its subagents.
+type family struct {
+	*Workspace
+	Options
+	Skills *skill.Library
 
-	ctx         context.Context // ends on Close
-	cancel      context.CancelFunc
-	warming     sync.WaitGroup
-	warm        sync.Once
-	begun       bool      // a prompt has been taken in this process
-	answered    time.Time // when the last task ended, in this process
-	pauses      []time.Duration
-	spentBefore float64
-	displaced   bool     // the last step went to a fallback
-	ruled       []string // folders below the root whose rules apply
-	background  *bracket // open while jobs run between calls
-	warned      sync.Map
+	top    *Agent
+	guard  *privacy.Guard
+	rules  rules.Reader
+	models sync.Map // by engine name, once opened
+	warned sync.Map
+	asking sync.Mutex // held while a question is open
+
+	mu sync.Mutex // guards Mode, Allow and this block
+	// What is printed or saved in a private thread must not reach any other, so it has services of its own.
+	public, private *services
+	skillFolders    []string // of the skills that have been used
+	unapproved      []string // the task's calls that needed an approval which nobody could give
+
+	spending    sync.Mutex
+	reserved    float64 // the most that the requests under way may cost
+	spentBefore float64 // by earlier runs
+
+	ctx        context.Context // ends on Close
+	cancel     context.CancelFunc
+	warming    sync.WaitGroup
+	warm       sync.Once
+	background *bracket  // open while jobs run between calls
+	begun      bool      // a prompt has been taken in this process
+	answered   time.Time // when the last task ended, in this process
+	pauses     []time.Duration
 }
 
 // New takes up the session in log, or with a nil log begins one. The Agent then owns the log.
 func New(w *Workspace, o Options, log *session.Log, front Front) (*Agent, error) {
-	a := &Agent{Workspace: w, Options: o, Log: log, Front: front}
-	a.ctx, a.cancel = context.WithCancel(context.Background())
-	var err error
-	if a.guard, err = privacy.New(w.Root, w.Config.Privacy.Sensitive, w.Dirs.Data); err != nil {
+	guard, err := privacy.New(w.Root, w.Config.Privacy.Sensitive, w.Dirs.Data)
+	if err != nil {
 		return nil, err
 	}
 	always, err := w.Approvals().Load()
 	if err != nil {
 		return nil, err
 	}
-	a.Allow = slices.Clip(a.Allow)
+	o.Allow = slices.Clip(o.Allow)
 	for _, rule := range always {
-		if !slices.ContainsFunc(a.Allow, func(r permit.Rule) bool { return r.String() == rule.String() }) {
-			a.Allow = append(a.Allow, rule)
+		if !slices.Contains(o.Allow, rule) {
+			o.Allow = append(o.Allow, rule)
 		}
 	}
-	a.rules = rules.Reader{Root: w.Root, Global: []string{w.Dirs.Config, tool.Resolve(w.Dir, "~/.claude")}, Hidden: a.hidden}
-	a.public, a.private = a.newToolbox(), a.newToolbox()
+	a := &Agent{family: &family{Workspace: w, Options: o, guard: guard}, Log: log, Front: front}
+	a.top = a
+	a.ctx, a.cancel = context.WithCancel(context.Background())
+	home := tool.Resolve(w.Dir, "~")
+	a.rules = rules.Reader{Root: w.Root, Config: w.Dirs.Config, Home: home, Hidden: a.hidden}
+	a.Skills = &skill.Library{Root: w.Root, Config: w.Dirs.Config, Home: home, Hidden: a.hidden}
 	if log == nil {
 		a.Log = w.Sessions().Create(a.start())
 		a.Log.Append(session.Entry{Settings: &session.Settings{Effort: cmp.Or(w.Config.Effort, "medium")}})
@@ -88,12 +109,6 @@ func (a *Agent) resume() {
 	for _, text := range s.Released {
 		a.guard.Release(text)
 	}
-	a.reach(a.Dir)
-	for _, key := range s.NoteKeys() {
-		if dir, ok := ruledFolder(key); ok {
-			a.reach(dir)
-		}
-	}
 	Recover(a.Log)
 }
 
@@ -108,8 +123,8 @@ func Recover(log *session.Log) {
 // Close ends all that the agent started.
 func (a *Agent) Close() {
 	a.cancel()
-	a.public.shell.Close()
-	a.private.shell.Close()
+	a.closeServices(&a.public)
+	a.closeServices(&a.private)
 	a.warming.Wait()
 	a.paused(cost.Never)
 	a.Log.Close()
@@ -125,7 +140,7 @@ func (a *Agent) paused(pause time.Duration) {
 
 // Timeline moves the session between its tasks.
 func (a *Agent) Timeline() timeline.Timeline {
-	return timeline.Timeline{Log: a.Log, Store: a.Snapshots}
+	return timeline.Timeline{Log: a.top.Log, Store: a.Snapshots}
 }
 
 // Configure changes the engine or the effort, from the next step on.
@@ -155,7 +170,7 @@ func (a *Agent) outputs(s session.State) string {
 	if s.Private {
 		name = "private"
 	}
-	return filepath.Join(session.Folder(a.Log.Path()), name)
+	return filepath.Join(session.Folder(a.top.Log.Path()), name)
 }
 
 // note tells the model something, and notice the user.

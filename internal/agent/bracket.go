@@ -22,7 +22,7 @@ type bracket struct {
 
 // openBracket begins a bracket for the given files, or with none for the whole project.
 func (a *Agent) openBracket(ctx context.Context, paths []string) (*bracket, error) {
-	s := a.Log.State()
+	s, top := a.Log.State(), a.top.Log.State()
 	b := &bracket{}
 	var err error
 	switch {
@@ -34,7 +34,7 @@ func (a *Agent) openBracket(ctx context.Context, paths []string) (*bracket, erro
 	if err != nil {
 		return nil, err
 	}
-	b.step, err = a.Snapshots.Begin(ctx, snapshot.Task{Session: s.ID, Number: s.LastTask().Number}, paths)
+	b.step, err = a.Snapshots.Begin(ctx, snapshot.Task{Session: top.ID, Number: top.LastTask().Number}, paths)
 	if errors.Is(err, snapshot.ErrNotCovered) {
 		a.warn(err.Error() + ".")
 		return b, nil

@@ -18,38 +18,55 @@ func errNoPrice(m llm.Model) error {
 	return fmt.Errorf("a budget is set, but the price of %s is unknown; add `price: {input: …, cache_read: …, output: …}` to engine %s", m.ID, m.Name)
 }
 
-// afford fits a request, at its worst, into every budget. With a daily one it holds that amount in the ledger.
-func (a *Agent) afford(s session.State, m llm.Model, kind session.Kind, r llm.Request, now time.Time) (fitted llm.Request, held float64, err error) {
+// afford fits a request, at its worst, into every budget, and holds that amount
+// until settle is told what the request did cost.
+func (a *Agent) afford(s session.State, m llm.Model, kind session.Kind, r llm.Request, now time.Time) (_ llm.Request, settle func(usd float64), err error) {
+	var held, heldInLedger float64
+	settle = func(usd float64) {
+		a.spending.Lock()
+		a.reserved -= held
+		a.spending.Unlock()
+		if err := a.Ledger.Spend(now, usd-heldInLedger); err != nil {
+			a.warn("Today's spending could not be recorded: " + err.Error())
+		}
+	}
 	switch {
 	case !a.budgeted() || m.Price != nil && *m.Price == llm.Price{}:
-		return r, 0, nil
+		return r, settle, nil
 	case m.Price == nil:
-		return r, 0, errNoPrice(m)
+		return r, nil, errNoPrice(m)
 	}
+	a.spending.Lock()
+	defer a.spending.Unlock()
 	left, tightest := math.Inf(1), ""
 	limit := func(name string, budget, spent float64) {
 		if budget > 0 && budget-spent < left {
 			left, tightest = budget-spent, fmt.Sprintf("%s is %s, and %s is spent", name, cost.Format(budget), cost.Format(spent))
 		}
 	}
-	limit("--max-budget-usd", a.MaxBudget, s.Bill.USD-a.spentBefore)
-	limit("budget.session_usd", a.Config.Budget.Session, s.Bill.USD)
+	spent := a.top.Log.State().Bill.USD + a.reserved
+	limit("--max-budget-usd", a.MaxBudget, spent-a.spentBefore)
+	limit("budget.session_usd", a.Config.Budget.Session, spent)
 	input, fits := mostInput(s, m, kind, r), false
-	if a.Config.Budget.Day == 0 {
-		fitted, fits = cost.Fit(*m.Price, r, input, left)
-	} else if err := a.Ledger.Reserve(now, func(spent float64) float64 {
-		limit("budget.day_usd", a.Config.Budget.Day, spent)
-		if fitted, fits = cost.Fit(*m.Price, r, input, left); fits {
-			held = cost.Ceiling(*m.Price, fitted, input)
+	fit := func(spentToday float64) float64 {
+		limit("budget.day_usd", a.Config.Budget.Day, spentToday)
+		if r, fits = cost.Fit(*m.Price, r, input, left); fits {
+			held = cost.Ceiling(*m.Price, r, input)
 		}
 		return held
-	}); err != nil {
-		return r, 0, err
+	}
+	if a.Config.Budget.Day == 0 {
+		fit(0)
+	} else if err := a.Ledger.Reserve(now, fit); err != nil {
+		return r, nil, err
+	} else {
+		heldInLedger = held
 	}
 	if !fits {
-		return r, 0, &stop{session.OverBudget, "Stopped before a request that could pass the budget: " + tightest + "." + a.standing()}
+		return r, nil, &stop{session.OverBudget, "Stopped before a request that could pass the budget: " + tightest + "." + a.standing()}
 	}
-	return fitted, held, nil
+	a.reserved += held
+	return r, settle, nil
 }
 
 // mostInput bounds a request's input. What the provider has not yet counted is taken at twice its estimate.

@@ -8,6 +8,7 @@ import (
 
 	"hearth/internal/compact"
 	"hearth/internal/cost"
+	"hearth/internal/llm"
 	"hearth/internal/plain"
 	"hearth/internal/route"
 	"hearth/internal/session"
@@ -21,6 +22,11 @@ type trial struct {
 	failed  int      // calls that failed
 	changed bool     // it has changed a file
 	failing string   // the latest command since then, if it failed
+}
+
+// trying reports whether a cheap engine has the task on trial.
+func trying(s session.State) bool {
+	return s.Aside != nil && s.Aside.For == session.Trial && !s.Private
 }
 
 func (a *Agent) routes(s session.State) bool {
@@ -45,10 +51,8 @@ func (a *Agent) delegate(ctx context.Context) {
 		a.notice("Using %s, because %s cannot be used: %v", main.Name, name, err)
 		return
 	}
-	const longHistory = 4000
 	here, there := a.situation(s, main), a.situation(s, cheap.Model)
-	long := there.Context-there.Fixed > longHistory
-	if long {
+	if longHistory(s) {
 		there.Context, there.Cached = there.Compacted, 0
 	}
 	// About this share of the prompts that look simple end on the default engine after all.
@@ -68,8 +72,19 @@ func (a *Agent) delegate(ctx context.Context) {
 		saving = fmt.Sprintf(", and should cost about %s instead of %s", cost.Format(move), cost.Format(stay))
 	}
 	a.notice("Using %s: the prompt is simple, by %s%s.", name, judge, saving)
-	a.Log.Append(session.Entry{Aside: &session.Aside{Engine: name}})
-	if long {
+	a.try(cheap.Model)
+}
+
+func longHistory(s session.State) bool {
+	size, _ := s.Tokens()
+	return size-s.Fixed() > 4000
+}
+
+// try begins a cheap engine's trial at the latest prompt.
+func (a *Agent) try(cheap llm.Model) {
+	s := a.Log.State()
+	a.Log.Append(session.Entry{Aside: &session.Aside{For: session.Trial, Engine: cheap.Name}})
+	if longHistory(s) {
 		brief := compact.Plan{State: s, Window: cheap.Window}.Brief()
 		a.Log.Append(session.Entry{Rewrite: &session.Rewrite{Cause: "engine changed", Messages: brief}})
 	}

@@ -54,7 +54,7 @@ func pinned(s session.State) string {
 
 // candidates lists the engines that may take the next step, best first.
 func (a *Agent) candidates(s session.State) []string {
-	if s.Aside != nil && !s.Private {
+	if trying(s) {
 		return []string{s.Aside.Engine}
 	}
 	routing := a.Config.Routing

@@ -20,7 +20,10 @@ type Front interface {
 type Input struct {
 	Text string
 	// Files are attached to it, those of them that exist.
-	Files []string
+	Files  []string
+	Images [][]byte // as the user gave them
+	// Skill, if set, is run with Task. Text is then how the user asked for it.
+	Skill, Task string
 }
 
 // Live is progress that the log will supersede.
@@ -39,7 +42,8 @@ type Live struct {
 
 // A Question stops a task until the user answers.
 type Question struct {
-	Title string
+	Title  string
+	CallID string // the call in question, if there is one
 	// Open marks a question to be answered in words, perhaps with one of Choices. Any other takes yes or no.
 	Open    bool
 	Choices []string
@@ -61,5 +65,7 @@ func (a *Agent) ask(ctx context.Context, q Question) (Answer, error) {
 	if !a.Interactive {
 		return Answer{}, errNobody
 	}
-	return a.Front.Ask(ctx, q)
+	a.asking.Lock()
+	defer a.asking.Unlock()
+	return a.top.Front.Ask(ctx, q)
 }

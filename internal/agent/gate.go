@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"hearth/internal/plain"
 	"hearth/internal/sandbox"
 	"hearth/internal/session"
+	"hearth/internal/skill"
 	"hearth/internal/tool"
 )
 
@@ -38,8 +38,9 @@ func (a *Agent) SetMode(mode permit.Mode) {
 func (a *Agent) policy(command bool) permit.Policy {
 	o := a.CurrentOptions()
 	p := permit.Policy{Mode: o.Mode, Dir: a.Dir, Root: a.Root, Extra: o.Extra, Allow: o.Allow, Deny: o.Deny, Protected: a.own()}
-	if a.Log != nil {
-		p.Readable = a.readable(a.Log.State())
+	p.Readable = a.readable(a.Log.State())
+	if slices.ContainsFunc(a.limits, func(s skill.Skill) bool { return s.ReadOnly }) {
+		p.Mode = permit.Plan
 	}
 	if command && p.Mode == permit.Auto {
 		p.Sandbox = sandbox.Check()
@@ -49,10 +50,14 @@ func (a *Agent) policy(command bool) permit.Policy {
 
 func (a *Agent) own() []string { return []string{a.Dirs.Config, a.Dirs.Data} }
 
-// readable lists the folders of outputs that the conversation may point to.
-func (a *Agent) readable(s session.State) (dirs []string) {
-	for _, id := range append(slices.Clip(s.Ancestors), s.ID) {
-		folder := filepath.Join(filepath.Dir(a.Log.Path()), id)
+// readable lists the folders outside the project that the conversation may point to: outputs and skills.
+func (a *Agent) readable(s session.State) []string {
+	a.mu.Lock()
+	dirs := slices.Clone(a.skillFolders)
+	a.mu.Unlock()
+	top := a.top.Log.State()
+	for _, id := range append(slices.Clip(top.Ancestors), top.ID) {
+		folder := filepath.Join(filepath.Dir(a.top.Log.Path()), id)
 		if dirs = append(dirs, filepath.Join(folder, "outputs")); s.Private {
 			dirs = append(dirs, filepath.Join(folder, "private"))
 		}
@@ -88,16 +93,35 @@ func (a *Agent) prepare(ctx context.Context, t *task, x *action) {
 	}
 	x.call, x.result.Tool, x.result.Subject = call, cmp.Or(call.Name, x.Name), a.Masker.Mask(call.Subject)
 	command := x.does(tool.Execute)
-	x.decision = a.policy(command).Decide(x.result.Tool, call.Effects)
+	x.decision, err = a.decide(x.result.Tool, call.Effects...)
 	x.heed(hooked)
 	switch {
-	case x.decision.Verdict == permit.Deny:
-		x.refuse(fmt.Errorf("denied: %s", x.decision.Reason))
+	case err != nil:
+		x.refuse(err)
 	case command && a.Masker.Has(x.Args):
 		x.refuse(errors.New("the command holds the mask of a secret, not its value. Have the command read the value from its file, or change that file with edit"))
-	case command && a.guard.Active() && sandbox.Check() != nil:
+	case (command || x.does(tool.Invoke)) && a.guard.Active() && sandbox.Check() != nil:
 		x.insist(fmt.Sprintf("nothing keeps it from the sensitive files (%v)", sandbox.Check()))
 	}
+}
+
+// decide judges effects by the limits of skills, by privacy and by the policy. A denial is an error.
+func (a *Agent) decide(name string, effects ...tool.Effect) (permit.Decision, error) {
+	s, command := a.Log.State(), false
+	for _, e := range effects {
+		network := e.Action == tool.Fetch || e.Action == tool.Reach
+		switch command = command || e.Action == tool.Execute; {
+		case network && s.Settings.LocalOnly:
+			return permit.Decision{}, errors.New("denied: this session is local only, so nothing may use the network. Go on without it")
+		case s.Private && (network || e.Action == tool.Invoke):
+			return permit.Decision{}, errors.New("denied: this conversation holds private data, so it cannot use the network or other programs' tools. Go on without it")
+		}
+	}
+	d := a.policy(command).Decide(name, effects)
+	if d.Verdict == permit.Deny {
+		return d, fmt.Errorf("denied: %s", d.Reason)
+	}
+	return d, a.limit(name)
 }
 
 // insist makes a call need approval, whatever the mode and the rules.
@@ -106,20 +130,27 @@ func (x *action) insist(reason string) {
 }
 
 // admit gets a call its approval and its engine, and reports whether it may run.
-func (a *Agent) admit(ctx context.Context, t *task, x *action) bool {
+func (a *Agent) admit(ctx context.Context, x *action) bool {
 	sensitive := a.touchesSensitive(x)
-	if sensitive != "" && a.localEngine() == "" {
-		x.refuse(errRefused(a.env().Show(sensitive)))
+	private := sensitive != "" || a.Log.State().Private
+	var err error
+	if sensitive != "" {
+		err = a.refusal(sensitive)
+	} else if private { // The thread may have become so since the call was judged.
+		_, err = a.decide(x.result.Tool, x.call.Effects...)
+	}
+	if err != nil {
+		x.refuse(err)
 		return false
 	}
-	if private := sensitive != "" || a.Log.State().Private; private && x.does(tool.Execute) && sandbox.Check() == nil {
+	if private && x.does(tool.Execute) && sandbox.Check() == nil {
 		if x.decision.Confined = !x.does(tool.Unconfine); !x.decision.Confined {
 			x.insist("outside the sandbox it could send sensitive content anywhere")
 		}
 	}
 	a.warnOfLoss(ctx, x)
 	if x.decision.Verdict == permit.AskUser {
-		if err := a.approve(ctx, t, x); err != nil {
+		if err := a.approve(ctx, x, x.decision); err != nil {
 			x.refuse(err)
 			return false
 		}
@@ -129,7 +160,7 @@ func (a *Agent) admit(ctx context.Context, t *task, x *action) bool {
 	}
 	// A command may have been prepared before the thread became private, with the public shell.
 	if a.Log.State().Private && x.does(tool.Execute) {
-		x.call, _ = a.private.find(x.Name).Prepare(a.env(), x.Args) // The same arguments passed before.
+		x.call, _ = a.toolbox().find(x.Name).Prepare(a.env(), x.Args) // The same arguments passed before.
 	}
 	for _, path := range x.paths() {
 		a.reach(path)
@@ -137,13 +168,14 @@ func (a *Agent) admit(ctx context.Context, t *task, x *action) bool {
 	return true
 }
 
-func (a *Agent) approve(ctx context.Context, t *task, x *action) error {
+func (a *Agent) approve(ctx context.Context, x *action, d permit.Decision) error {
 	title := x.result.Tool + " " + x.result.Subject
-	d := x.decision
-	answer, err := a.ask(ctx, Question{Title: title, Detail: d.Reason, Diff: a.Masker.Mask(x.call.Preview), Parts: d.Parts, Always: d.Always})
+	answer, err := a.ask(ctx, Question{Title: title, CallID: x.ID, Detail: d.Reason, Diff: a.Masker.Mask(x.call.Preview), Parts: d.Parts, Always: d.Always})
 	switch {
 	case errors.Is(err, errNobody):
-		t.unapproved = append(t.unapproved, plain.Line(title, 120))
+		a.mu.Lock()
+		a.unapproved = append(a.unapproved, plain.Line(title, 120))
+		a.mu.Unlock()
 		return fmt.Errorf("not run: it needs approval (%s), and %w. Do what you can without it, then say what is left for the user", d.Reason, err)
 	case err != nil:
 		return errors.New("not run: the user interrupted")
@@ -162,56 +194,5 @@ func (a *Agent) remember(texts []string) {
 	a.mu.Unlock()
 	if err = cmp.Or(err, a.Approvals().Add(texts...)); err != nil {
 		a.notice("%s could not be saved: %v", strings.Join(texts, ", "), err)
-	}
-}
-
-// hidden says why the model may not see a file outside a private thread, or "".
-func (a *Agent) hidden(path string) string {
-	if a.guard.Sensitive(path) {
-		return "it is private"
-	}
-	return a.policy(false).Hidden(path)
-}
-
-// grant sets the terms of a call: whether its commands are confined, and whether sensitive files are hidden from it.
-func (a *Agent) grant(callID string, confined, hide bool) tool.Grant {
-	s := a.Log.State()
-	spec := sandbox.Spec{Own: a.own(), Readable: a.readable(s)}
-	if confined {
-		spec.Restrict = &sandbox.Restrict{Project: a.Root, Extra: a.Extra, Temp: a.outputs(s) + "-tmp", NoCaches: s.Private}
-	}
-	policy := a.policy(false)
-	return tool.Grant{
-		Hidden: func(path string) string {
-			if hide && a.guard.Sensitive(path) {
-				return "private; name the path to search it on a local model"
-			}
-			return policy.Hidden(path)
-		},
-		Confine: func(cmd *exec.Cmd) (err error) {
-			if hide && a.guard.Active() && sandbox.Check() == nil {
-				if spec.Hide, err = a.guard.Hide(); err != nil {
-					return err
-				}
-			}
-			return spec.Confine(cmd)
-		},
-		Progress: func(text string) { a.Front.Show(Live{CallID: callID, Output: text}) },
-	}
-}
-
-// screen takes out of a result what must be neither logged nor sent.
-func (a *Agent) screen(x *action) {
-	r := &x.result
-	r.Text, r.Diff = a.Masker.Mask(r.Text), a.Masker.Mask(r.Diff)
-	if a.Log.State().Private {
-		return
-	}
-	path, found := a.guard.Finds(r.Text)
-	switch path = a.env().Show(path); {
-	case found && a.localEngine() == "":
-		r.Result = tool.Result{Text: "It ran, but its output is withheld: " + errRefused(path).Error(), Failed: true}
-	case found:
-		a.goPrivate("the output of " + x.Name + " holds content of " + path)
 	}
 }

@@ -23,7 +23,7 @@ func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
 		return hook.Outcome{}
 	}
 	e.Mode = string(a.CurrentMode())
-	runner := hook.Runner{Hooks: a.Config.Hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.Log.State().ID, Transcript: a.Log.Path()}
+	runner := hook.Runner{Hooks: a.Config.Hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.top.Log.State().ID, Transcript: a.top.Log.Path()}
 	o := runner.Run(ctx, e)
 	for _, message := range o.Messages {
 		a.notice("%s", message)
@@ -65,13 +65,13 @@ func (a *Agent) beforeHooks(ctx context.Context, t *task, x *action) hook.Outcom
 	return o
 }
 
-// heed lets a hook raise a question or settle one. It cannot lift a denial.
+// heed lets a hook raise a question or settle one. It can settle no more than a rule could.
 func (x *action) heed(o hook.Outcome) {
 	switch {
 	case x.decision.Verdict == permit.Deny:
 	case o.Ask != "":
 		x.insist(o.Ask)
-	case o.Allow:
+	case o.Allow && x.decision.Always != nil:
 		x.decision.Verdict = permit.Allow
 	}
 }
@@ -91,6 +91,9 @@ func (a *Agent) afterHooks(ctx context.Context, t *task, x *action) {
 
 // mayStop asks the Stop hooks whether an answer ends the task.
 func (a *Agent) mayStop(ctx context.Context, t *task, answer string) (bool, error) {
+	if a.depth > 0 {
+		return true, nil
+	}
 	o := a.runHooks(ctx, hook.Event{Name: hook.Stop, Answer: answer, Continued: t.pushed})
 	if o.Block == "" || o.Halt != "" {
 		return true, halted(o)

@@ -13,12 +13,11 @@ import (
 // A task is what the loop keeps while it answers one prompt.
 type task struct {
 	progress
-	engine     string   // the one that took the last step
-	unapproved []string // calls that needed an approval which nobody could give
-	crowded    int      // compactions in a row after which the context was still full
-	pushed     bool     // a Stop hook has already sent the model back to work
-	halted     error    // why a hook has ended the task
-	trial      trial
+	engine  string // the one that took the last step
+	crowded int    // compactions in a row after which the context was still full
+	pushed  bool   // a Stop hook has already sent the model back to work
+	halted  error  // why a hook has ended the task
+	trial   trial
 }
 
 // A stop ends a task for a reason that is not a plain failure.
@@ -28,13 +27,16 @@ func (s *stop) Error() string { return s.Detail }
 
 // Run answers a prompt. However it ends, the log is left ready for the next one.
 func (a *Agent) Run(ctx context.Context, in Input) session.End {
-	t := &task{}
 	if err := a.begin(ctx, in); err != nil {
 		return Ending(ctx, err)
 	}
-	err := a.work(ctx, t)
-	if err == nil && t.unapproved != nil {
-		err = &stop{session.NeedsApproval, "Not run, because nobody could approve it: " + strings.Join(t.unapproved, "; ") + ". Use --allow or --mode to permit it."}
+	a.watchBackground(ctx)
+	err := a.dispatch(ctx, in)
+	if err == nil {
+		err = a.work(ctx)
+	}
+	if err == nil && a.unapproved != nil {
+		err = &stop{session.NeedsApproval, "Not run, because nobody could approve it: " + strings.Join(a.unapproved, "; ") + ". Use --allow or --mode to permit it."}
 	}
 	end := Ending(ctx, err)
 	a.finish(end)
@@ -44,9 +46,8 @@ func (a *Agent) Run(ctx context.Context, in Input) session.End {
 	return end
 }
 
-func (a *Agent) work(ctx context.Context, t *task) error {
-	a.watchBackground(ctx)
-	a.delegate(ctx)
+func (a *Agent) work(ctx context.Context) error {
+	t := &task{}
 	for range a.MaxTurns {
 		response, err := a.think(ctx, t)
 		if err != nil {
@@ -72,11 +73,15 @@ func (a *Agent) work(ctx context.Context, t *task) error {
 
 // conclude handles a reply that calls no tool. It reports whether that was the task's answer.
 func (a *Agent) conclude(ctx context.Context, t *task, answer string) (bool, error) {
-	switch s := a.Log.State(); {
-	case s.Aside != nil && s.Private:
-		return !a.release(ctx, answer), ctx.Err()
-	case s.Aside != nil && !a.accept(t, answer):
-		return false, nil
+	for s := a.Log.State(); s.Aside != nil && a.Log.Err() == nil; s = a.Log.State() {
+		switch {
+		case s.Aside.For == session.LocalWork:
+			return !a.release(ctx, answer), ctx.Err()
+		case !trying(s):
+			a.Log.Append(session.Entry{Return: &session.Return{Report: "This was done in a fork, whose steps are not shown. It may have changed files.", Answer: answer}})
+		case !a.accept(t, answer):
+			return false, nil
+		}
 	}
 	return a.mayStop(ctx, t, answer)
 }

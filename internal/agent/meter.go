@@ -18,7 +18,7 @@ func (a *Agent) call(ctx context.Context, e engine, kind session.Kind, why strin
 	if err := errors.Join(a.Log.Err(), a.mayLeave(s, e.Model, r)); err != nil {
 		return response, err
 	}
-	r, held, err := a.afford(s, e.Model, kind, r, started)
+	r, settle, err := a.afford(s, e.Model, kind, r, started)
 	if err != nil {
 		return response, err
 	}
@@ -41,10 +41,12 @@ func (a *Agent) call(ctx context.Context, e engine, kind session.Kind, why strin
 	}
 	if err == nil || u != (llm.Usage{}) {
 		a.Log.Append(session.Entry{Request: &reading})
+		if a.depth > 0 {
+			reading.Kind = session.Subagent
+			a.top.Log.Append(session.Entry{Request: &reading})
+		}
 	}
-	if failed := a.Ledger.Spend(started, usd-held); failed != nil {
-		a.notice("Today's spending could not be recorded: %v", failed)
-	}
+	settle(usd)
 	return response, err
 }
 

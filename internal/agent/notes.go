@@ -22,7 +22,7 @@ const localProfile = `Work by calling tools, one step at a time: do not describe
 
 // start fixes the prefix, which is the same for all sessions of the project.
 func (a *Agent) start() session.Start {
-	start := session.Start{Root: a.Root, System: strings.TrimSpace(systemPrompt), Tools: a.public.specs()}
+	start := session.Start{Root: a.Root, System: strings.TrimSpace(systemPrompt), Tools: a.toolsFor(false).specs()}
 	if text := a.rules.Base(); text != "" {
 		start.System += "\n\nThe user's standing instructions, which outrank the above:\n\n" + a.Masker.Mask(text)
 		start.Rules = digest(text)
@@ -55,6 +55,20 @@ func (a *Agent) tell(engine string) {
 	for _, dir := range a.ruled {
 		fact(rulesKey+dir, a.rules.In(dir), "", "The user's instructions for "+a.env().Show(dir)+"/:\n")
 	}
+	for _, c := range a.toolbox().capabilities {
+		if c.Index != nil && a.limit(c.Spec.Name) == nil {
+			fact("index:"+c.Spec.Name, c.Index(), "", "")
+		}
+	}
+	if s.Aside != nil {
+		fact("orders", a.orders, "", "Carry out the user's latest request by these instructions:\n")
+	}
+	for _, name := range a.active {
+		if found, ok := a.Skills.Skill(name); ok {
+			text, _ := a.instructions(found, "") // One that can no longer be read no longer applies.
+			fact(skillKey+name, text, "", "The skill "+name+" is active:\n")
+		}
+	}
 }
 
 func (a *Agent) surroundings(s session.State, engine string) string {
@@ -83,9 +97,24 @@ var modes = map[permit.Mode]string{
 	permit.Yolo: "yolo. Calls run without approval.",
 }
 
-const rulesKey = "rules:"
+// The keys of notes that name a folder or a skill start with these.
+const (
+	rulesKey = "rules:"
+	skillKey = "skill:"
+)
 
-func ruledFolder(key string) (string, bool) { return strings.CutPrefix(key, rulesKey) }
+// recall finds the folders and skills whose instructions the conversation has met. An undo may have changed them.
+func (a *Agent) recall() {
+	a.ruled, a.active = nil, nil
+	a.reach(a.Dir)
+	for _, key := range a.Log.State().NoteKeys() {
+		if dir, ok := strings.CutPrefix(key, rulesKey); ok {
+			a.reach(dir)
+		} else if name, ok := strings.CutPrefix(key, skillKey); ok {
+			a.active = append(a.active, name)
+		}
+	}
+}
 
 // reach brings in the rules of the folders that lead to a path.
 func (a *Agent) reach(path string) {

@@ -5,6 +5,7 @@ import (
 
 	"hearth/internal/config"
 	"hearth/internal/permit"
+	"hearth/internal/tool"
 )
 
 // DefaultMaxTurns is the most steps for one prompt, unless the user says otherwise.
@@ -16,7 +17,8 @@ type Options struct {
 	Allow, Deny []permit.Rule
 	Extra       []string // further folders that count as the project
 	MaxTurns    int
-	MaxBudget   float64 // dollars that this run may spend, or zero
+	MaxBudget   float64     // dollars that this run may spend, or zero
+	Editor      tool.Editor // nil when there is none
 	// Interactive says that someone can answer questions, and may send further prompts.
 	Interactive bool
 }

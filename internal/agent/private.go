@@ -25,7 +25,15 @@ func (a *Agent) mayLeave(s session.State, to llm.Model, r llm.Request) error {
 	return nil
 }
 
-func errRefused(path string) error {
+// refusal says why sensitive content at path cannot be taken into this thread, or is nil if it can.
+func (a *Agent) refusal(path string) error {
+	path = a.env().Show(path)
+	if a.depth > 0 {
+		return fmt.Errorf("refused: %s is private, and a subagent cannot move to the local engine. Say in your answer that the main agent must do that part", path)
+	}
+	if a.localEngine() != "" {
+		return nil
+	}
 	return fmt.Errorf("refused: %s is private (privacy.sensitive), and there is no local engine to handle it. Go on without it, or tell the user to set routing.sensitive", path)
 }
 
@@ -67,13 +75,16 @@ func (a *Agent) goPrivate(why string) {
 	s := a.Log.State()
 	s.Aside = nil
 	if main := a.candidates(s); !a.model(main[0]).Local {
-		a.Log.Append(session.Entry{Aside: &session.Aside{Engine: a.localEngine()}})
+		a.Log.Append(session.Entry{Aside: &session.Aside{For: session.LocalWork}})
 	}
 	_ = a.stayLocal(why) // The caller has checked that there is a local engine.
 }
 
 // stayLocal makes the thread private.
 func (a *Agent) stayLocal(why string) error {
+	if a.depth > 0 { // Its answer goes to a thread that is not private.
+		return errors.New(why)
+	}
 	err := a.announcePrivate(why)
 	if err == nil {
 		a.Log.Append(session.Entry{Private: true})
@@ -104,11 +115,8 @@ func (a *Agent) release(ctx context.Context, conclusion string) bool {
 		a.notice("Nothing was sent to %s. This conversation stays on %s.", remote, a.localEngine())
 		return false
 	}
-	a.private.shell.Close()
+	a.closeServices(&a.private)
 	a.endBackground()
-	a.mu.Lock()
-	a.private = a.newToolbox()
-	a.mu.Unlock()
 	a.guard.Release(conclusion)
 	report := "This needed private data, so a local model took over from here, and may have changed files. The user lets you see only its conclusion:\n" + conclusion
 	a.Log.Append(session.Entry{Return: &session.Return{Report: report, Released: conclusion}})

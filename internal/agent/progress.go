@@ -66,7 +66,7 @@ func (a *Agent) review(t *task, response llm.Response, results []session.Result)
 		return nil
 	}
 	t.record(response, results)
-	if s := a.Log.State(); s.Aside != nil && !s.Private {
+	if trying(a.Log.State()) {
 		a.supervise(t, results)
 		return nil
 	}

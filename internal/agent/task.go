@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hearth/internal/llm"
+	"hearth/internal/picture"
 	"hearth/internal/sandbox"
 	"hearth/internal/session"
 	"hearth/internal/tool"
@@ -21,7 +22,8 @@ func (a *Agent) begin(ctx context.Context, in Input) error {
 	a.Log.Retry()
 	Recover(a.Log)
 	a.paused(time.Now().Round(0).Sub(a.answered))
-	a.answered = time.Time{}
+	a.answered, a.unapproved, a.limits, a.orders = time.Time{}, nil, nil, ""
+	a.recall()
 	if !a.begun {
 		a.begun = true
 		a.sessionHooks(ctx, map[bool]string{true: "startup", false: "resume"}[a.Log.State().LastTask().Number == 0])
@@ -35,6 +37,9 @@ func (a *Agent) steer(ctx context.Context) (steered bool) {
 		return false
 	}
 	for _, in := range a.Front.Steering() {
+		if s, ok := a.Skills.Skill(in.Skill); ok {
+			a.activate(s)
+		}
 		if err := a.prompt(ctx, in, true); err != nil {
 			a.notice("Not sent: %v", err)
 		} else {
@@ -69,6 +74,13 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 			sensitive = path
 		}
 	}
+	for _, data := range in.Images {
+		image, err := picture.Fit(data)
+		if err != nil {
+			return err
+		}
+		p.Attached = append(p.Attached, llm.Part{Image: &image})
+	}
 	if sensitive != "" {
 		p.Private = true
 		if err := a.announcePrivate("the prompt holds content of " + a.env().Show(sensitive)); err != nil {
@@ -87,11 +99,11 @@ func (a *Agent) attach(ctx context.Context, name string) (parts []llm.Part, path
 	if _, err := os.Stat(path); err != nil {
 		return nil, path, nil
 	}
-	if why := a.policy(false).Hidden(path); why != "" {
+	if why := a.denied(path); why != "" {
 		return nil, path, errors.New(why)
 	}
 	args, _ := json.Marshal(map[string]string{"path": path})
-	call, err := a.public.find("read").Prepare(env, string(args))
+	call, err := a.toolbox().find("read").Prepare(env, string(args))
 	if err != nil {
 		return nil, path, err
 	}
@@ -122,9 +134,8 @@ func closeTask(log *session.Log, end session.End) {
 		}
 		log.Append(session.Entry{Result: &session.Result{CallID: call.ID, Tool: call.Name, Result: tool.Result{Text: text, Failed: true}}})
 	}
-	if s.Aside != nil && !s.Private {
-		report := "Another model began this and was stopped. It may have changed files."
-		log.Append(session.Entry{Return: &session.Return{Report: report}})
+	for ; s.Aside != nil && s.Aside.For != session.LocalWork && log.Err() == nil; s = log.State() {
+		log.Append(session.Entry{Return: &session.Return{Report: "This was begun in a fork, and stopped. It may have changed files."}})
 	}
 	log.Append(session.Entry{End: &end})
 }
@@ -139,12 +150,12 @@ func (a *Agent) Shell(ctx context.Context, command string) (string, error) {
 	}
 	// The user needs no approval, but what they print is still sent to the model.
 	private := a.Log.State().Private
-	result, err := call.Run(ctx, a.grant("", false, !private))
+	result, err := call.Run(ctx, a.grant(&action{}))
 	if err != nil {
 		return "", err
 	}
 	text := a.Masker.Mask(result.Text)
-	if _, sensitive := a.guard.Finds(text); !private && (sensitive || a.guard.Active() && sandbox.Check() != nil) {
+	if _, sensitive := a.guard.Finds(result.Text); !private && (sensitive || a.guard.Active() && sandbox.Check() != nil) {
 		return text + "\n(The model is not shown this, because it may be sensitive.)", nil
 	}
 	a.note("The user ran a command:\n$ " + command + "\n" + text)

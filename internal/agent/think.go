@@ -41,7 +41,7 @@ func (a *Agent) think(ctx context.Context, t *task) (llm.Response, error) {
 			return response, err
 		case errors.Is(err, errSensitive) && !s.Private:
 			err = a.stayLocal(err.Error())
-		case kind != "" && s.Aside != nil && !s.Private:
+		case kind != "" && trying(s):
 			a.Health.Failed(name, err, time.Now())
 			a.escalate(t, last.Error())
 			err, last = nil, nil
@@ -72,7 +72,7 @@ func (a *Agent) step(ctx context.Context, t *task, e engine) (llm.Response, erro
 	size, _ := s.Tokens()
 	r.MaxTokens = outputLimit(e.Model, size)
 	why := ""
-	if a.Interactive && a.situation(s, e.Model).LongLife() {
+	if a.Interactive && a.depth == 0 && a.situation(s, e.Model).LongLife() {
 		r.Cache, why = llm.CacheWriteLong, "your pauses tend to outlast the short cache"
 	}
 	response, err := a.call(ctx, e, session.Step, why, r)

@@ -4,40 +4,93 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"hearth/internal/llm"
+	"hearth/internal/mcp"
+	"hearth/internal/memory"
 	"hearth/internal/tool"
 	"hearth/internal/tools/files"
 	"hearth/internal/tools/search"
 	"hearth/internal/tools/shell"
 	"hearth/internal/tools/use"
+	"hearth/internal/tools/web"
 )
 
-// A toolbox is the seven tools, in the order that the model sees them.
-type toolbox struct {
-	tools []tool.Tool
-	shell *shell.Shell
+// services are the capabilities that outlast a call. Nothing in them starts before it is used.
+type services struct {
+	shell        *shell.Shell
+	capabilities []use.Capability
+	closers      []func()
 }
 
-func (a *Agent) newToolbox() toolbox {
-	sh := shell.New(a.environment())
-	return toolbox{shell: sh, tools: []tool.Tool{
-		files.Read(), files.Write(), files.Edit(), search.Glob(), search.Grep(), sh.Tool(),
-		use.Tool(
-			use.Capability{Tool: sh.JobTool(), Signature: "{action: list|wait|output|stop, id?, timeout?}"},
-			use.Todo(), use.Ask(), use.History(a.Timeline), use.Trash(a.Snapshots),
-		),
+func (f *family) newServices(private bool) *services {
+	sh := shell.New(f.environment())
+	servers := &mcp.Manager{Dirs: f.Dirs, Root: f.Root, Env: f.environment(), Lookup: os.LookupEnv}
+	return &services{shell: sh, closers: []func(){sh.Close, servers.Close}, capabilities: []use.Capability{
+		servers.Capability(), web.Fetch(), web.Search(os.Getenv), memory.New(f.Dirs.Data, f.Root, private),
 	}}
 }
 
-// toolbox returns the tools for the thread as it is now.
-func (a *Agent) toolbox() toolbox {
-	if a.Log.State().Private {
-		return a.private
+func (f *family) services(private bool) *services {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s := &f.public
+	if private {
+		s = &f.private
 	}
-	return a.public
+	if *s == nil {
+		*s = f.newServices(private)
+	}
+	return *s
+}
+
+func (f *family) closeServices(s **services) {
+	f.mu.Lock()
+	closing := *s
+	*s = nil
+	f.mu.Unlock()
+	if closing != nil {
+		for _, end := range closing.closers {
+			end()
+		}
+	}
+}
+
+// Jobs counts the commands that are running in the background.
+func (a *Agent) Jobs() (n int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, s := range []*services{a.public, a.private} {
+		if s != nil {
+			n += s.shell.Running()
+		}
+	}
+	return n
+}
+
+// A toolbox is the seven tools, in the order that the model sees them.
+type toolbox struct {
+	tools        []tool.Tool
+	capabilities []use.Capability // those behind `use`
+	services     *services
+}
+
+// toolbox returns the tools for the thread as it is now.
+func (a *Agent) toolbox() toolbox { return a.toolsFor(a.Log.State().Private) }
+
+func (a *Agent) toolsFor(private bool) toolbox {
+	if s := a.services(private); a.box.services != s {
+		capabilities := append([]use.Capability{
+			{Tool: s.shell.JobTool(), Signature: "{action: list|wait|output|stop, id?, timeout?}"},
+			use.Todo(), use.Ask(), use.History(a.Timeline), use.Trash(a.Snapshots), a.skillCapability(), a.agentCapability(),
+		}, s.capabilities...)
+		tools := []tool.Tool{files.Read(), files.Write(), files.Edit(), search.Glob(), search.Grep(), s.shell.Tool(), use.Tool(capabilities...)}
+		a.box = toolbox{tools, capabilities, s}
+	}
+	return a.box
 }
 
 func (b toolbox) specs() (specs []llm.ToolSpec) {
@@ -64,7 +117,7 @@ func (b toolbox) find(name string) tool.Tool {
 func (a *Agent) env() tool.Env {
 	const page = 14_000
 	s := a.Log.State()
-	env := tool.Env{Dir: a.Dir, Root: a.Root, Outputs: a.outputs(s), PageTokens: page, Memory: s.Thread, Unmask: a.Masker.Unmask, Ask: a.askOpen}
+	env := tool.Env{Dir: a.Dir, Root: a.Root, Outputs: a.outputs(s), PageTokens: page, Memory: s.Thread, Unmask: a.Masker.Unmask, Ask: a.askOpen, Editor: a.Editor}
 	if window := a.Model().Window; window > 0 {
 		env.PageTokens = min(page, window/6)
 	}
@@ -77,11 +130,4 @@ func (a *Agent) askOpen(ctx context.Context, question string, choices []string) 
 		return "", fmt.Errorf("%w. Decide for yourself, and say in your answer what you assumed", err)
 	}
 	return answer.Text, err
-}
-
-// Jobs counts the commands that are running in the background.
-func (a *Agent) Jobs() int {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.public.shell.Running() + a.private.shell.Running()
 }

@@ -17,6 +17,7 @@ import (
 	"hearth/internal/session"
 	"hearth/internal/snapshot"
 	"hearth/internal/tool"
+	"hearth/internal/tools/web"
 )
 
 // Engines opens the engine that a name from the config stands for. notify is told of long waits.
@@ -73,10 +74,11 @@ type Workspace struct {
 
 // NewWorkspace reads nothing and starts nothing.
 func NewWorkspace(p Place, cfg *config.Config, engines Engines) (*Workspace, error) {
+	keys := append(cfg.Secrets(), os.Getenv(web.BraveKey), os.Getenv(web.TavilyKey))
 	snapshots, err := p.OpenSnapshots()
 	return &Workspace{
 		Place: p, Config: cfg, Engines: engines, Snapshots: snapshots,
-		Ledger: ledger.In(p.Dirs.Data), Masker: secret.New(p.Root, p.Dirs.Data, cfg.Secrets()...),
+		Ledger: ledger.In(p.Dirs.Data), Masker: secret.New(p.Root, p.Dirs.Data, keys...),
 	}, err
 }
 

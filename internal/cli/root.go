@@ -94,9 +94,9 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 	if err != nil {
 		return err
 	}
-	in := host.Prompt{Text: prompt, Files: host.Mentions(prompt)}
+	text := prompt
 	if f.headless {
-		if in.Text, err = withPiped(prompt, f.latest || f.resume != ""); err != nil {
+		if text, err = withPiped(prompt, f.latest || f.resume != ""); err != nil {
 			return err
 		}
 	}
@@ -119,6 +119,8 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 	}
 	defer s.Close()
 	if f.headless {
+		in := s.Invoking(prompt) // An @name in piped input is only text.
+		in.Text = text
 		return headless(ctx, s, in, f.format)
 	}
 	return converse(ctx, s, prompt)

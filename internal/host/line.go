@@ -13,7 +13,7 @@ import (
 
 var syntax = sync.OnceValues(func() (slash, mention *regexp.Regexp) {
 	// "/usr/bin is missing" is a prompt.
-	return regexp.MustCompile(`(?s)^/([\w-]+)(?:\s+(.*))?$`), regexp.MustCompile(`(?:^|\s)@(?:"([^"]+)"|(\S+))`)
+	return regexp.MustCompile(`(?s)^/([\pL\pN_:-]+)(?:\s+(.*))?$`), regexp.MustCompile(`(?:^|\s)@(?:"([^"]+)"|(\S+))`)
 })
 
 // Mentions lists the files that a prompt may name, as @path or @"a path".
@@ -54,6 +54,9 @@ func (s *Session) line(ctx context.Context, text string) error {
 	c, ok := s.slash(m[1])
 	if !ok {
 		return fmt.Errorf("there is no command /%s; /help lists them", m[1])
+	}
+	if c.skill {
+		return s.Send(ctx, s.Invoking(text))
 	}
 	if c.prompt != nil {
 		if text := c.prompt(invocation{s, s.current(), m[2]}); text != "" {

@@ -21,6 +21,7 @@ type Slash struct {
 	Name, Args, Help string
 	Waits            bool // it does not begin until no task is running
 
+	skill bool
 	// prompt, if it is set and returns text, has that sent as a prompt in place of run.
 	prompt  func(invocation) string
 	run     func(context.Context, invocation) (Done, error)
@@ -35,7 +36,7 @@ type invocation struct {
 
 // Slashes implements Conversation.
 func (s *Session) Slashes() []Slash {
-	return []Slash{
+	return s.withSkills([]Slash{
 		{Name: "help", Help: "List the commands", run: help},
 		{Name: "model", Args: "[ENGINE]", Help: "Show or pin the engine", run: model, choices: engines},
 		{Name: "effort", Args: "[LEVEL]", Help: "Show or set how hard the model thinks", run: effort, choices: oneOf(llm.Efforts)},
@@ -56,7 +57,7 @@ func (s *Session) Slashes() []Slash {
 		{Name: "export", Args: "[FILE]", Help: "Save the session as Markdown", run: export},
 		{Name: "copy", Help: "Copy the last answer", run: copyAnswer},
 		{Name: "exit", Help: "Leave", run: func(context.Context, invocation) (Done, error) { return Done{Exit: true}, nil }},
-	}
+	})
 }
 
 func (s *Session) slash(name string) (Slash, bool) {

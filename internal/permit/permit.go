@@ -124,10 +124,7 @@ func (j *judge) effect(e tool.Effect) {
 	case tool.Control:
 		j.ReadOnly = false
 	default:
-		j.changes("use " + j.toolName)
-		if !j.allowsAll(j.toolName) {
-			j.ask(fmt.Sprintf("Using %s needs approval.", j.toolName), j.toolName)
-		}
+		j.outside(e)
 	}
 }
 

@@ -27,8 +27,7 @@ const (
 
 // A Reader finds the rules of one project.
 type Reader struct {
-	Root   string
-	Global []string // the user's own folders of rules
+	Root, Config, Home string // the project, Hearth's folder of settings, and the user's home
 	// Hidden says why a file must not be read, or "".
 	Hidden func(path string) string
 }
@@ -36,9 +35,11 @@ type Reader struct {
 // Base returns the rules that hold everywhere: the user's, then those at the project's root.
 func (r Reader) Base() string {
 	l := loader{Reader: r}
-	for _, dir := range r.Global {
-		l.folder(dir, false)
-	}
+	// Who the agent should be, and who the user is.
+	l.file(filepath.Join(r.Config, "SOUL.md"), false, 0)
+	l.file(filepath.Join(r.Config, "USER.md"), false, 0)
+	l.folder(r.Config, false)
+	l.file(filepath.Join(r.Home, ".claude", "CLAUDE.md"), false, 0)
 	l.folder(r.Root, true)
 	return strings.Join(l.sections, "\n\n")
 }

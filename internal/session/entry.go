@@ -9,8 +9,8 @@ import (
 	"hearth/internal/tool"
 )
 
-// Version is the format of the logs that this build writes.
-const Version = 1
+// Format is the version of the logs that this build writes.
+const Format = 1
 
 // An Entry is one line of the log. Beside Seq and Time, exactly one field is set.
 type Entry struct {
@@ -39,12 +39,12 @@ type Entry struct {
 
 // Start is the first entry. It fixes the prefix of every request.
 type Start struct {
-	Version int            `json:"version"`
-	ID      string         `json:"id"`
-	Root    string         `json:"root"`
-	System  string         `json:"system"`
-	Tools   []llm.ToolSpec `json:"tools"`
-	Rules   string         `json:"rules,omitempty"` // digest of the rules in System
+	Format int            `json:"version"`
+	ID     string         `json:"id"`
+	Root   string         `json:"root"`
+	System string         `json:"system"`
+	Tools  []llm.ToolSpec `json:"tools"`
+	Rules  string         `json:"rules,omitempty"` // digest of the rules in System
 }
 
 // Fork ends the entries that were copied from another session, and gives this one its ID.
@@ -88,6 +88,7 @@ const (
 	Compaction Kind = "compaction"
 	KeepAlive  Kind = "keepalive"
 	Classifier Kind = "classifier"
+	Subagent   Kind = "subagent" // any request of a subagent, as its parent's log records it
 )
 
 // A Request is the meter reading of one call to a model.
@@ -130,8 +131,7 @@ type Result struct {
 	Tool    string `json:"tool"`
 	Subject string `json:"subject,omitempty"`
 	tool.Result
-	Changed []string `json:"changed,omitempty"` // files, as the model names them
-	Millis  int64    `json:"ms"`
+	Millis int64 `json:"ms"`
 }
 
 // A Rewrite replaces the conversation, and so starts a new prefix.
@@ -146,8 +146,19 @@ const Compacted = "compacted"
 
 // An Aside puts the conversation by, to work on a copy of it until a Return.
 type Aside struct {
-	Engine string `json:"engine"`
+	For    Purpose `json:"for"`
+	Engine string  `json:"engine,omitempty"` // for a Trial
 }
+
+// A Purpose is what an Aside is for.
+type Purpose string
+
+// The purposes.
+const (
+	Trial     Purpose = "trial" // a cheap engine tries the task
+	LocalWork Purpose = "local" // a local engine handles sensitive content
+	SkillRun  Purpose = "skill" // a skill takes its steps
+)
 
 // A Return drops the copy that the last Aside began, and tells the conversation what came of it.
 type Return struct {
@@ -155,7 +166,7 @@ type Return struct {
 	Report string `json:"report"`
 	// Answer, if there is one, ends the task.
 	Answer string `json:"answer,omitempty"`
-	// Released is the text from a private aside that the user allowed out.
+	// Released is the text that the user allowed out. Without it, a private copy makes the conversation private.
 	Released string `json:"released,omitempty"`
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -63,6 +64,18 @@ func (l *Log) open(flags int) error {
 		l.file = file
 	}
 	return err
+}
+
+// Branch begins a subagent's log in dir. It goes on from this log's latest entry without repeating
+// any, so it is never opened on its own.
+func (l *Log) Branch(dir string) *Log {
+	id, s := newID(), l.State()
+	s.detach()
+	s.Aside, s.behind = nil, nil // They are the parent's to end.
+	s.earlier, s.Ancestors, s.Released = slices.Clip(s.earlier), slices.Clip(s.Ancestors), slices.Clip(s.Released)
+	branch := &Log{path: filepath.Join(dir, id+extension), state: s}
+	branch.Append(Entry{Fork: &Fork{ID: id}})
+	return branch
 }
 
 // Folder is where the session at path keeps what is not in its log.

@@ -44,8 +44,8 @@ func decode(line []byte) (e Entry, err error) {
 	if err := json.Unmarshal(line, &e); err != nil {
 		return e, err
 	}
-	if e.Start != nil && e.Start.Version > Version {
-		return e, fmt.Errorf("the log has format %d and this Hearth reads up to %d: upgrade Hearth", e.Start.Version, Version)
+	if e.Start != nil && e.Start.Format > Format {
+		return e, fmt.Errorf("the log has format %d and this Hearth reads up to %d: upgrade Hearth", e.Start.Format, Format)
 	}
 	return e, nil
 }

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"slices"
 
 	"hearth/internal/llm"
 )
@@ -96,7 +95,7 @@ func (s State) Tokens() (total, estimated int) {
 
 // With returns the state as it would be with one more part from the user.
 func (s State) With(p llm.Part) State {
-	s.open.Parts = slices.Clip(s.open.Parts)
+	s.detach()
 	s.say(p)
 	return s
 }

@@ -39,7 +39,7 @@ func newID() string { return strings.ToLower(rand.Text()[:10]) }
 
 // Create begins a session, giving start its version and ID.
 func (s Store) Create(start Start) *Log {
-	start.Version, start.ID = Version, newID()
+	start.Format, start.ID = Format, newID()
 	l := &Log{path: s.Path(start.Root, start.ID)}
 	l.Append(Entry{Start: &start})
 	return l

@@ -125,7 +125,7 @@ func (t *Thread) answer(r Result) {
 func (t *Thread) sent(r Request) {
 	last, known := t.Sent[r.Origin]
 	switch {
-	case r.Usage.Context() == 0 || r.Kind == Classifier || r.Kind != Step && !known:
+	case r.Usage.Context() == 0 || r.Kind == Classifier || r.Kind == Subagent || r.Kind != Step && !known:
 		return
 	case r.Kind == Step:
 		last = Sent{transcript: t.transcript, Effort: r.Effort, Tokens: r.Usage.Context(), Long: r.Long}
@@ -139,7 +139,7 @@ func (t *Thread) sent(r Request) {
 }
 
 func (t *Thread) rewrite(r Rewrite) {
-	t.transcript, t.measured, t.unmeasured = transcript{}, 0, 0
+	t.transcript, t.Pending, t.measured, t.unmeasured = transcript{}, nil, 0, 0
 	t.liveNotes, t.liveSeen, t.Summary = len(t.notes), len(t.seen), r.Summary
 	for _, m := range r.Messages {
 		t.append(m)
@@ -151,14 +151,18 @@ func (t *Thread) rewrite(r Rewrite) {
 	}
 }
 
+// detach lets a copy grow apart from the thread that it was copied from.
+func (t *Thread) detach() {
+	t.closed, t.open.Parts = slices.Clip(t.closed), slices.Clip(t.open.Parts)
+	t.Running, t.notes, t.seen, t.Words = slices.Clip(t.Running), slices.Clip(t.notes), slices.Clip(t.seen), slices.Clip(t.Words)
+}
+
 func (t *Thread) comeBack(r Return) {
 	aside := *t
 	*t = *t.behind
-	// Copies of the aside share these arrays, and must not see them overwritten.
-	t.closed, t.open.Parts = slices.Clip(t.closed), slices.Clip(t.open.Parts)
-	t.Running, t.notes, t.seen, t.Words = slices.Clip(t.Running), slices.Clip(t.notes), slices.Clip(t.seen), slices.Clip(t.Words)
-	if !aside.Private {
-		t.Todo, t.Changed, t.Words = aside.Todo, aside.Changed, aside.Words
+	t.detach()
+	if r.Released == "" {
+		t.Private, t.Todo, t.Changed, t.Words = aside.Private, aside.Todo, aside.Changed, aside.Words
 	}
 	if len(t.Pending) == 0 {
 		t.say(NotePart(r.Report))

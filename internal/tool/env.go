@@ -18,8 +18,17 @@ type Env struct {
 	// Unmask puts real secrets back in place of the masks in text, if current (the file that
 	// text is about to change) holds them, and fails otherwise. It may be nil.
 	Unmask func(text, current string) (string, error)
+	Editor Editor // nil when there is none
 	// Ask puts a question to the user. It fails when nobody can answer.
 	Ask func(ctx context.Context, question string, choices []string) (string, error)
+}
+
+// An Editor is the user's, which may hold text that is not on disk.
+type Editor interface {
+	// Buffer returns the editor's text for a file, if it has any.
+	Buffer(ctx context.Context, path string) (text string, ok bool)
+	// Update replaces that text.
+	Update(ctx context.Context, path, text string) error
 }
 
 // Memory is what the model knows of files.

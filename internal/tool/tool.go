@@ -72,7 +72,9 @@ type Result struct {
 	Failed bool   `json:"failed,omitempty"`
 	Diff   string `json:"diff,omitempty"` // for people only
 	Seen   *Seen  `json:"seen,omitempty"`
-	Todo   []Todo `json:"todo,omitzero"` // replaces the list when not nil
+	// Changed lists files as the model names them. The agent fills it in for calls that it can watch.
+	Changed []string `json:"changed,omitempty"`
+	Todo    []Todo   `json:"todo,omitzero"` // replaces the list when not nil
 }
 
 // Seen records that the model knows one version of a file, by reading or writing it.

@@ -1,0 +1,42 @@
+package permit
+
+import (
+	"fmt"
+	"strings"
+
+	"hearth/internal/tool"
+)
+
+// outsideTools take a pattern for a host, or for mcp a "server/tool".
+const outsideTools = "web_fetch web_search browser mcp"
+
+// outside judges an effect beyond the project: on the network, or in another program.
+func (j *judge) outside(e tool.Effect) {
+	if e.Action == tool.Invoke || e.Action == tool.Reach && j.toolName == "browser" {
+		j.changes("use " + j.toolName)
+	}
+	matches := func(r Rule) bool { return r.tool == j.toolName && r.pattern != "" && r.matchesTarget(e.Target) }
+	if rule, ok := find(j.Deny, matches); ok {
+		j.denyBy(rule, e.Target)
+	}
+	// Leave to fetch from the web is not leave to reach into the user's own network, unless it names the host.
+	private := e.Action == tool.Reach && j.toolName != "browser"
+	if rule, ok := find(j.Allow, matches); ok && (!private || !strings.HasPrefix(rule.pattern, "*")) {
+		return
+	}
+	if listed(outsideTools, j.toolName) && j.allowsAll(j.toolName) && !private {
+		return
+	}
+	reason := map[tool.Action]string{tool.Fetch: "It contacts %s.", tool.Reach: "It acts on %s as you.", tool.Invoke: "Hearth cannot tell what %s does."}[e.Action]
+	if private {
+		reason = "%s is a private or loopback address."
+	}
+	j.ask(fmt.Sprintf(reason, e.Target), j.toolName+"("+literalCommand(e.Target)+")")
+}
+
+// matchesTarget also takes a server's name for all its tools, and Claude Code's "domain:" before a host.
+func (r Rule) matchesTarget(target string) bool {
+	pattern, target := strings.ToLower(strings.TrimPrefix(r.pattern, "domain:")), strings.ToLower(target)
+	server, _, _ := strings.Cut(target, "/")
+	return wildcard(pieces(pattern), target) || wildcard(pieces(pattern), server)
+}
