@@ -24,6 +24,7 @@ type Session struct {
 	queued    []agent.Input // prompts that have not reached the agent
 	busy      bool
 	interrupt context.CancelFunc // ends the running job, or else the rest between jobs
+	rested    bool               // nothing more is worth doing until the next job
 	closed    bool
 	question  *Question
 	asked     int
@@ -109,6 +110,7 @@ func (s *Session) work() {
 			if a.Interactive {
 				a.Rest(ctx)
 			}
+			s.change(func() { s.rested = true })
 			<-ctx.Done()
 		}
 		cancel()
@@ -126,7 +128,7 @@ func (s *Session) take(cancel context.CancelFunc) (next job, closed bool) {
 			s.queued = s.queued[1:]
 			next = func(ctx context.Context, a *agent.Agent) Done { return Done{End: a.Run(ctx, in)} }
 		}
-		s.busy, s.interrupt, closed = next != nil, cancel, s.closed
+		s.busy, s.rested, s.interrupt, closed = next != nil, false, cancel, s.closed
 	})
 	return next, closed
 }

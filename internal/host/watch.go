@@ -25,12 +25,16 @@ type watchers struct {
 	mu     sync.Mutex
 	all    map[*watcher]bool
 	closed bool
+	shown  progress
 }
 
 // send queues events for every watcher, and wakes them even if there are none.
 func (ws *watchers) send(events ...Event) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	for _, e := range events {
+		ws.shown.track(e)
+	}
 	for w := range ws.all {
 		if w.pending = append(w.pending, events...); len(w.pending) > mostPending {
 			w.pending, w.behind = nil, true
@@ -50,15 +54,16 @@ func (ws *watchers) close() {
 	ws.send()
 }
 
-func (ws *watchers) add(first ...Event) *watcher {
+// add returns a new watcher, and the latest entry that was sent without it.
+func (ws *watchers) add(first ...Event) (*watcher, int64) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
-	w := &watcher{wake: make(chan struct{}, 1), pending: first}
+	w := &watcher{wake: make(chan struct{}, 1), pending: append(ws.shown.events(), first...)}
 	if ws.all == nil {
 		ws.all = map[*watcher]bool{}
 	}
 	ws.all[w] = true
-	return w
+	return w, ws.shown.seq
 }
 
 func (ws *watchers) remove(w *watcher) {
@@ -81,13 +86,16 @@ func (s *Session) Watch(ctx context.Context, after int64) iter.Seq2[Event, error
 	if s.question != nil {
 		open = []Event{{Question: s.question}}
 	}
-	w, log := s.watchers.add(open...), s.agent.Log
+	log := s.agent.Log
+	stored := log.State().Seq
+	w, sent := s.watchers.add(open...)
 	s.mu.Unlock()
 	context.AfterFunc(ctx, func() { s.watchers.remove(w) })
 
 	return func(yield func(Event, error) bool) {
 		defer s.watchers.remove(w)
-		if after != Now && !replay(log.Path(), &after, yield) {
+		// Later entries are pending, in their order with the progress that they supersede.
+		if after != Now && !replay(log.Path(), &after, max(stored, sent), yield) {
 			return
 		}
 		for {
@@ -105,7 +113,7 @@ func (s *Session) Watch(ctx context.Context, after int64) iter.Seq2[Event, error
 					return
 				}
 				if e.Switched != "" {
-					if after = 0; !replay(s.current().Log.Path(), &after, yield) {
+					if after = 0; !replay(s.Path(), &after, s.current().Log.State().Seq, yield) {
 						return
 					}
 				}
@@ -122,15 +130,15 @@ func (s *Session) Watch(ctx context.Context, after int64) iter.Seq2[Event, error
 	}
 }
 
-// replay yields the stored entries after *after, which it moves on.
-func replay(path string, after *int64, yield func(Event, error) bool) bool {
-	for e, err := range session.Entries(path) {
+// replay yields the stored entries after *after, which it moves on, up to last.
+func replay(path string, after *int64, last int64, yield func(Event, error) bool) bool {
+	for e, err := range session.Since(path, *after) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // There has been no prompt yet.
 		case err != nil:
 			yield(Event{}, err)
 			return false
-		case e.Seq > *after:
+		case e.Seq <= last:
 			if *after = e.Seq; !yield(Event{Entry: &e}, nil) {
 				return false
 			}

@@ -1,0 +1,19 @@
+package host
+
+// Status is the session at a glance, as it is now.
+func (s *Session) Status() *Status { return s.status() }
+
+// Path is the session's log. It changes when another session takes this one's place.
+func (s *Session) Path() string { return s.current().Log.Path() }
+
+// Idle reports whether closing the session would cut nothing short:
+// no task, background command, keep-alive or watcher.
+func (s *Session) Idle() bool {
+	s.mu.Lock()
+	a, rested := s.agent, s.rested && len(s.jobs)+len(s.queued) == 0
+	s.mu.Unlock()
+	s.watchers.mu.Lock()
+	watched := len(s.watchers.all) > 0
+	s.watchers.mu.Unlock()
+	return rested && !watched && a.Jobs() == 0
+}
