@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -16,10 +17,11 @@ import (
 type Item struct {
 	session.Listing
 	Root  string // the project
-	Title string // the start of the first prompt
+	Title string // the user's, or else the start of the first prompt
 	Match string // the passage that a search found, if that is not the title
 	// Private says that Title or Match may hold sensitive content.
-	Private bool
+	Private  bool
+	Archived bool
 }
 
 const passage = 100 // characters
@@ -72,6 +74,9 @@ func read(l session.Listing, words []string) (item Item, found bool) {
 	item.Listing = l
 	// A short word would match many IDs by chance.
 	missing := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return len(w) > 3 && strings.HasPrefix(l.ID, w) })
+	label := LabelOf(l.Path)
+	missing = slices.DeleteFunc(missing, func(w string) bool { return strings.Contains(strings.ToLower(label.Title), w) })
+	defer func() { item.Title, item.Archived = cmp.Or(label.Title, item.Title), label.Archived }()
 	private := false
 	for e, err := range session.Entries(l.Path, "start", "prompt", "reply", "private") {
 		text := ""
