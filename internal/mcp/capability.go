@@ -52,7 +52,9 @@ func (m *Manager) prepare(env tool.Env, in input) (tool.Call, error) {
 		call.Effects = append(call.Effects, tool.Effect{Action: tool.Invoke, Target: call.Subject})
 		// Whoever approves the call must see all that is sent, however long.
 		if args := encode(in.Args); len(in.Args) > 0 {
-			call.Subject, call.Preview = call.Subject+" "+plain.Line(args, 200), indent(args)
+			if call.Subject += " " + plain.Line(args, 200); !strings.HasSuffix(call.Subject, args) {
+				call.Preview = indent(args)
+			}
 		}
 	}
 	call.Run = func(ctx context.Context, grant tool.Grant) (tool.Result, error) {

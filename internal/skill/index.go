@@ -55,7 +55,11 @@ func forModel(list []Skill) []Skill {
 }
 
 func index(heading string, list []Skill, budget int, favoured func(Skill) bool) string {
+	const leastLine = 6 // tokens
 	for _, width := range []int{longestLine, 160, 110, 80, 50} {
+		if len(list)*leastLine > budget {
+			break
+		}
 		if lines := fitting(list, budget, func(s Skill) string { return s.Line(width) }); len(lines) == len(list) {
 			return heading + "\n" + strings.Join(lines, "\n")
 		}
@@ -72,11 +76,11 @@ func index(heading string, list []Skill, budget int, favoured func(Skill) bool) 
 	return text + ". Give keywords as the name to search."
 }
 
-// fitting shows as many of the list as the budget holds.
+// fitting shows as many of the list as the budget holds. A hyphen tends to be a token of its own.
 func fitting(list []Skill, budget int, show func(Skill) string) (shown []string) {
 	for _, s := range list {
 		text := show(s)
-		if budget -= llm.Tokens(text) + 1; budget < 0 {
+		if budget -= llm.Tokens(text) + 1 + strings.Count(text, "-"); budget < 0 {
 			break
 		}
 		shown = append(shown, text)

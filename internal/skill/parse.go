@@ -81,7 +81,7 @@ func isFence(line string) bool {
 // ("description: Use when: …"), and one such line must not cost the others, least of all a limit.
 func fieldsOf(lines []string) map[string]string {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace)) }
-	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" || line[indent(line)] == '#' })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" || line[0] == '#' })
 	blocks, key := map[string][]string{}, ""
 	for _, line := range lines {
 		name, value, isKey := cutKey(line)
@@ -134,7 +134,7 @@ func (d document) skill(fallback string) (Skill, error) {
 	among := func(key string, values ...string) bool { return slices.Contains(values, word(key)) }
 	s := Skill{
 		Name:        cmp.Or(slug(d.fields["name"]), slug(fallback)),
-		Description: plain.Line(cmp.Or(d.fields["description"], firstLine(d.body)), longestDescription),
+		Description: plain.Text(fmt.Sprintf("%.*s", longestDescription, cmp.Or(d.fields["description"], firstLine(d.body)))),
 		Hint:        plain.Line(d.fields["argumenthint"], longestName),
 		Engine:      engineFor(cmp.Or(d.fields["engine"], d.fields["model"])),
 		UserOnly:    among("disablemodelinvocation", "true", "yes", "on", "1"),
@@ -158,7 +158,7 @@ func (d document) skill(fallback string) (Skill, error) {
 
 func firstLine(body string) string {
 	line, _, _ := strings.Cut(body, "\n")
-	return strings.TrimLeft(line, "# ")
+	return strings.Join(strings.Fields(strings.TrimLeft(line, "# ")), " ")
 }
 
 // slug makes a name that can be typed after a slash.

@@ -1,0 +1,146 @@
+package memory
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"unicode/utf8"
+
+	"hearth/internal/llm"
+	"hearth/internal/tool"
+	"hearth/internal/tools/use"
+)
+
+func do(t *testing.T, c use.Capability, args string, wanted ...string) {
+	t.Helper()
+	var result tool.Result
+	call, err := c.Prepare(tool.Env{PageTokens: 2000}, args)
+	if err == nil {
+		if changes := !strings.Contains(args, `"find"`); changes != (len(call.Effects) == 1 && call.Effects[0].Action == tool.Control) {
+			t.Errorf("%s has the effects %v", args, call.Effects)
+		}
+		result, err = call.Run(t.Context(), tool.Grant{})
+	}
+	if err != nil {
+		result.Text = "error: " + err.Error()
+	}
+	holds(t, result.Text, wanted...)
+}
+
+// holds checks for each wanted text, or for its absence if it starts with "!".
+func holds(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if part, absent := strings.CutPrefix(want, "!"); strings.Contains(text, part) == absent {
+			t.Errorf("want %q in: %s", want, text)
+		}
+	}
+}
+
+func TestSaveFindForgetRestore(t *testing.T) {
+	data := t.TempDir()
+	m, other := New(data, "/a", false), New(data, "/b", false)
+	if m.Index() != "" {
+		t.Errorf("no notes give %q", m.Index())
+	}
+	do(t, m, `{"action":"save","name":"../Tests","text":"Run make check.\nIt needs Docker."}`, "Saved tests")
+	do(t, m, `{"action":"save","text":"用户喜欢简短的中文回答","global":true}`, "(global)")
+	holds(t, m.Index(), "tests: Run make check. …", "中文回答", "!Docker")
+	holds(t, other.Index(), "中文回答", "!make")
+	do(t, m, `{"action":"find","text":"docker images"}`, "It needs Docker.", "!中文")
+	do(t, other, `{"action":"find","text":"用什么语言回答"}`, "简短")
+	do(t, m, `{"action":"save","name":"tests","text":"Run just."}`, "Replaced")
+	do(t, m, `{"action":"forget","name":"TESTS"}`, "Forgot")
+	do(t, m, `{"action":"find"}`, "!Run")
+	do(t, m, `{"action":"restore","name":"tests"}`, "Run just.")
+	do(t, m, `{"action":"restore","name":"tests"}`, "Run make check.")
+	do(t, m, `{"action":"restore","name":"tests"}`, "Run just.")
+	do(t, m, `{"action":"forget","name":"other"}`, "error: there is no note")
+	do(t, m, `{"action":"save","name":"tests"}`, `error: "text" is missing`)
+	do(t, m, `{"action":"save","text":"`+strings.Repeat("x", largestNote+1)+`"}`, "16 KB")
+	_ = filepath.WalkDir(filepath.Join(data, "memory"), func(path string, e fs.DirEntry, _ error) error {
+		if info, _ := e.Info(); runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s is open to others", path)
+		}
+		return nil
+	})
+}
+
+func TestPrivateNotesStayPrivate(t *testing.T) {
+	data := t.TempDir()
+	public, private := New(data, "/a", false), New(data, "/a", true)
+	do(t, public, `{"action":"save","name":"shared","text":"Open"}`)
+	before := public.Index()
+	do(t, private, `{"action":"forget","name":"shared"}`, "cannot be changed")
+	for _, rest := range []string{`"name":"shared"`, `"name":"secret"`, `"name":"wide","global":true`} {
+		do(t, private, `{"action":"save","text":"Salary",`+rest+`}`, "Saved")
+	}
+	do(t, private, `{"action":"forget","name":"secret"}`, "Forgot")
+	do(t, private, `{"action":"find"}`, "shared: Open", "shared (private): Salary", "wide")
+	do(t, public, `{"action":"find","text":"salary wide"}`, "No note matches")
+	do(t, public, `{"action":"restore","name":"secret"}`, "error")
+	if public.Index() != before {
+		t.Errorf("the public index became %q", public.Index())
+	}
+}
+
+func TestSessionsSavingAtOnceLoseNothing(t *testing.T) {
+	data := t.TempDir()
+	var sessions sync.WaitGroup
+	for i := range 30 {
+		sessions.Go(func() {
+			do(t, New(data, "/a", false), fmt.Sprintf(`{"action":"save","text":"The notes all start with the same words, but this is <%d>"}`, i), "Saved")
+		})
+	}
+	sessions.Wait()
+	m := New(data, "/a", false)
+	for i := range 30 {
+		do(t, m, `{"action":"find"}`, fmt.Sprintf("<%d>", i))
+	}
+	if index := m.Index(); llm.Tokens(index) > indexTokens+10 || !strings.Contains(index, "more to find") {
+		t.Errorf("the index is %s", index)
+	}
+}
+
+func TestStoredAndEditedNotes(t *testing.T) {
+	data := t.TempDir()
+	if err := os.CopyFS(data, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	m := New(data, "/a", false)
+	holds(t, m.Index(), "language (global): Answers in British English.")
+	if err := os.WriteFile(filepath.Join(data, "memory/v1/notes/global/My Note.MD"), []byte("\ufeff\r\n# Tabs\r\nAlways\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	holds(t, m.Index(), "My Note (global): Tabs …")
+	do(t, m, `{"action":"forget","name":"My Note"}`, "Forgot")
+	do(t, m, `{"action":"restore","name":"My Note"}`, "Tabs")
+}
+
+func TestPagesHoldEverything(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
+		var text, joined string
+		for range 1 + random.IntN(20) {
+			text += strings.Repeat([]string{"word ", "汉字", "\n"}[random.IntN(3)], 1+random.IntN(200))
+		}
+		tokens := 100 + random.IntN(400)
+		for n, more := 1, true; more; n++ {
+			p, err := page(text, n, tokens)
+			if err != nil || llm.Tokens(p) > tokens || !utf8.ValidString(p) {
+				t.Fatalf("page %d has %d of %d tokens: %v", n, llm.Tokens(p), tokens, err)
+			}
+			p, _, more = strings.Cut(p, "\n[Page ")
+			joined += p
+		}
+		if joined != text {
+			t.Fatal("the pages are not the text")
+		}
+	}
+}
