@@ -90,6 +90,10 @@ type Done struct {
 	Pick string
 	Copy string // text for the clipboard; a front end without one shows it
 	File string // the path of a file that was made for the user, which Output names too
+	// Draft is a prompt that was undone, for the user to edit and send again.
+	Draft string
+	// Meanwhile marks a command that did not wait its turn, so a task may still be running.
+	Meanwhile bool
 }
 
 // Status is a session at a glance.

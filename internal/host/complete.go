@@ -1,11 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"hearth/internal/config"
+	"hearth/internal/llm"
 	"hearth/internal/permit"
 	"hearth/internal/session"
 )
@@ -15,6 +17,7 @@ type Choice struct {
 	Line          string // what takes the place of all that was typed
 	Label, Detail string
 	More          bool // Line is not ready to be sent
+	Current       bool // it is the setting in force
 }
 
 const mostChoices = 50
@@ -70,18 +73,31 @@ func oneOf(words []string) func(context.Context, invocation) []Choice {
 	}
 }
 
+// current marks the choice that is in force.
+func current(setting string, choices []Choice) []Choice {
+	for i, c := range choices {
+		choices[i].Current = c.Line == setting
+	}
+	return choices
+}
+
+func efforts(ctx context.Context, in invocation) []Choice {
+	return current(in.Log.State().Settings.Effort, oneOf(llm.Efforts)(ctx, in))
+}
+
 func engines(_ context.Context, in invocation) (choices []Choice) {
 	for _, e := range in.Config.Engines {
 		choices = append(choices, Choice{Line: e.Name, Label: e.Name, Detail: whereabouts(e.Model)})
 	}
-	return matching(in.args, append(choices, Choice{Line: session.Routed, Label: session.Routed, Detail: "let the routing choose"}))
+	choices = append(choices, Choice{Line: session.Routed, Label: session.Routed, Detail: "let the routing choose"})
+	return current(cmp.Or(in.Log.State().Settings.Engine, session.Routed), matching(in.args, choices))
 }
 
 func modes(_ context.Context, in invocation) (choices []Choice) {
 	for _, name := range config.Modes {
 		choices = append(choices, Choice{Line: name, Label: name, Detail: ModeHelp(permit.Mode(name))})
 	}
-	return matching(in.args, choices)
+	return current(string(in.CurrentMode()), matching(in.args, choices))
 }
 
 // ModeHelp says in a few words what a mode lets the model do.

@@ -71,6 +71,7 @@ func (s *Session) line(ctx context.Context, text string) error {
 		return nil
 	}
 	done, err := run(ctx, s.current())
+	done.Meanwhile = true
 	s.watchers.send(Event{Done: new(outcome(ctx, done, err))})
 	return nil
 }

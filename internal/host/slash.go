@@ -39,7 +39,7 @@ func (s *Session) Slashes() []Slash {
 	return s.withSkills([]Slash{
 		{Name: "help", Help: "List the commands", run: help},
 		{Name: "model", Args: "[ENGINE]", Help: "Show or pin the engine", run: model, choices: engines},
-		{Name: "effort", Args: "[LEVEL]", Help: "Show or set how hard the model thinks", run: effort, choices: oneOf(llm.Efforts)},
+		{Name: "effort", Args: "[LEVEL]", Help: "Show or set how hard the model thinks", run: effort, choices: efforts},
 		{Name: "mode", Args: "[MODE]", Help: "Show or set the permission mode", run: mode, choices: modes},
 		{Name: "plan", Args: "[PROMPT]", Help: "Change to plan mode, which only reads", prompt: plan, run: planned},
 		{Name: "permissions", Help: "Show what is allowed and denied", run: permissions},

@@ -49,8 +49,14 @@ func move(ctx context.Context, in invocation, m timeline.Move) (Done, error) {
 	if !answer.Yes {
 		return Done{Output: "Nothing was changed."}, err
 	}
+	before := in.Log.State()
 	report, err := plan.Apply(ctx)
-	return Done{Output: report}, err
+	done := Done{Output: report}
+	after := in.Log.State()
+	if was, is := before.Branch(before.Head), after.Branch(after.Head); len(is) < len(was) {
+		done.Draft = before.Tasks()[was[len(is)]-1].Prompt
+	}
+	return done, err
 }
 
 func diff(ctx context.Context, in invocation) (Done, error) {
@@ -67,7 +73,10 @@ func redoable(_ context.Context, in invocation) []Choice { return moves(in, fals
 // moves offers the tasks on the current branch or off it, latest first, and after a number what to move.
 func moves(in invocation, onBranch bool) (choices []Choice) {
 	number, rest, chosen := strings.Cut(in.args, " ")
-	if _, err := strconv.Atoi(number); err == nil && chosen {
+	_, err := strconv.Atoi(number)
+	if word := strings.ToLower(strings.TrimLeft(number, "-")); word == "files" || word == "conversation" {
+		return nil
+	} else if err == nil && chosen {
 		return matching(rest, []Choice{
 			{Line: number, Label: "both", Detail: "the files and the conversation"},
 			{Line: number + " files", Label: "files", Detail: "leave the conversation as it is"},
@@ -77,8 +86,8 @@ func moves(in invocation, onBranch bool) (choices []Choice) {
 	state := in.Log.State()
 	branch := state.Branch(state.Head)
 	for _, t := range slices.Backward(state.Tasks()) {
-		if _, here := slices.BinarySearch(branch, t.Number); here == onBranch {
-			n := strconv.Itoa(t.Number)
+		n := strconv.Itoa(t.Number)
+		if _, here := slices.BinarySearch(branch, t.Number); here == onBranch && (err != nil || n == number) {
 			choices = append(choices, Choice{Line: n + " ", Label: n + "  " + catalog.Title(t.Prompt), Detail: when(t.Began), More: true})
 		}
 	}
