@@ -1,0 +1,132 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/JohannesKaufmann/dom"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
+	"golang.org/x/net/html"
+)
+
+// readable returns the content of a page as Markdown, without the site's furniture.
+func readable(ctx context.Context, source string, address *url.URL) (string, error) {
+	page, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		return "", fmt.Errorf("the page cannot be parsed: %w", err)
+	}
+	if b := dom.FindFirstNode(page, named("base")); b != nil {
+		if u, err := address.Parse(attribute(b, "href")); err == nil {
+			address = u
+		}
+	}
+	title := words(dom.FindFirstNode(page, named("title")))
+	remove(page, unreadable)
+	content := mainPart(page)
+	for n := range content.Descendants() {
+		makeAbsolute(n, address)
+	}
+	markdown, err := newConverter().ConvertNode(content, converter.WithContext(ctx))
+	text := strings.TrimSpace(string(markdown))
+	if text == "" {
+		text = "[The page has no text. If it needs JavaScript, use browser.]"
+	}
+	if title != "" && !strings.HasPrefix(text, "# ") {
+		text = "# " + title + "\n\n" + text
+	}
+	return text, err
+}
+
+// newConverter leaves out the escapes and padding that only a Markdown renderer needs.
+func newConverter() *converter.Converter {
+	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
+		base.NewBasePlugin(),
+		commonmark.NewCommonmarkPlugin(
+			commonmark.WithListEndComment(false),
+			commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip),
+			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip)),
+		strikethrough.NewStrikethroughPlugin(),
+		table.NewTablePlugin(
+			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
+			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
+			table.WithHeaderPromotion(true)),
+	))
+	brackets := strings.NewReplacer("&lt;", "<", "&gt;", ">")
+	c.Register.TextTransformer(func(_ converter.Context, text string) string { return brackets.Replace(text) }, converter.PriorityLate)
+	return c
+}
+
+func unreadable(n *html.Node) bool {
+	if named("img")(n) {
+		return attribute(n, "alt") == "" || strings.HasPrefix(attribute(n, "src"), "data:")
+	}
+	return named("head", "script", "style", "noscript", "template", "svg", "dialog")(n) || attribute(n, "aria-hidden") == "true"
+}
+
+// mainPart trusts the page's own landmarks, unless they would leave out most of its text.
+func mainPart(page *html.Node) *html.Node {
+	navigation := func(n *html.Node) bool { return named("nav")(n) || hasRole(n, "navigation", "search") }
+	if links := dom.FindAllNodes(page, navigation); len(words(page)) > len(words(links...))+len(links) {
+		remove(page, navigation)
+	}
+	isMain := func(n *html.Node) bool { return named("main")(n) || hasRole(n, "main") }
+	for _, is := range []func(*html.Node) bool{isMain, named("article")} {
+		if found := dom.FindAllNodes(page, is); len(found) == 1 && 4*len(words(found[0])) >= len(words(page)) {
+			return found[0]
+		}
+	}
+	remove(page, func(n *html.Node) bool {
+		return hasRole(n, "banner", "contentinfo") || named("footer")(n) && named("body")(n.Parent)
+	})
+	return page
+}
+
+// makeAbsolute makes a link one that can be fetched, and plain text of one that leads nowhere else.
+func makeAbsolute(n *html.Node, page *url.URL) {
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "title" })
+	for i, a := range n.Attr {
+		if a.Key != "href" && a.Key != "src" {
+			continue
+		}
+		n.Attr[i].Val = ""
+		u, err := page.Parse(strings.TrimSpace(a.Val))
+		if err == nil && !strings.HasPrefix(a.Val, "#") && u.Scheme != "javascript" && u.Scheme != "data" {
+			u.User = nil
+			n.Attr[i].Val = u.String()
+		}
+	}
+}
+
+func remove(root *html.Node, unwanted func(*html.Node) bool) {
+	for _, n := range dom.FindAllNodes(root, unwanted) {
+		dom.RemoveNode(n)
+	}
+}
+
+func named(names ...string) func(*html.Node) bool {
+	return func(n *html.Node) bool { return n.Type == html.ElementNode && slices.Contains(names, n.Data) }
+}
+
+func attribute(n *html.Node, key string) string { return dom.GetAttributeOr(n, key, "") }
+
+func hasRole(n *html.Node, roles ...string) bool { return slices.Contains(roles, attribute(n, "role")) }
+
+// words is the text of the nodes on one line.
+func words(nodes ...*html.Node) string {
+	var text strings.Builder
+	for _, n := range nodes {
+		if n != nil {
+			text.WriteString(dom.CollectText(n) + " ")
+		}
+	}
+	return oneLine(text.String())
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
