@@ -21,7 +21,11 @@ type target struct {
 	env    tool.Env
 	path   string
 	exists bool
-	data   []byte
+	disk   []byte
+	// data is the same, unless the editor holds the file with unsaved changes.
+	data    []byte
+	held    bool
+	charset charset
 }
 
 // A revision is what a call makes of a document.
@@ -31,7 +35,15 @@ type revision struct {
 	known  bool   // the model knows all of the new text
 }
 
-func load(env tool.Env, path string) (target, error) {
+func load(ctx context.Context, env tool.Env, path string, c charset) (target, error) {
+	t, err := loadDisk(env, path)
+	if t.charset = c; err == nil && t.exists {
+		t.data, t.held = buffered(ctx, env, path, t.disk, c)
+	}
+	return t, err
+}
+
+func loadDisk(env tool.Env, path string) (target, error) {
 	t := target{env: env, path: path}
 	f, info, err := open(env, path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -48,7 +60,7 @@ func load(env tool.Env, path string) (target, error) {
 	case info.Size() > maxSize:
 		return t, fmt.Errorf("%s is over %s. Change it with shell", env.Show(path), byteSize(maxSize))
 	}
-	t.data, err = io.ReadAll(f)
+	t.disk, err = io.ReadAll(f)
 	return t, explain(env, path, err)
 }
 
@@ -73,11 +85,11 @@ func prepareChange(env tool.Env, path, encoding string, revise func(target, docu
 	if err != nil {
 		return tool.Call{}, err
 	}
-	t, err := load(env, env.Resolve(path))
+	t, err := load(context.Background(), env, env.Resolve(path), c)
 	var data []byte
 	var result tool.Result
 	if err == nil {
-		if data, result, err = t.plan(c, revise); err != nil && t.exists {
+		if data, result, err = t.plan(revise); err != nil && t.exists {
 			err = fmt.Errorf("%s is unchanged: %w", env.Show(t.path), err)
 		}
 	}
@@ -85,20 +97,24 @@ func prepareChange(env tool.Env, path, encoding string, revise func(target, docu
 		Subject: env.Show(t.path),
 		Effects: []tool.Effect{{Action: tool.Read, Target: t.path}, {Action: tool.Write, Target: t.path}},
 		Preview: result.Diff,
-		Run: func(context.Context, tool.Grant) (tool.Result, error) {
+		Run: func(ctx context.Context, _ tool.Grant) (tool.Result, error) {
 			if err != nil {
 				return tool.Result{}, explain(env, t.path, err)
 			}
-			if err := t.commit(data); err != nil {
+			altered, err := t.commit(ctx, data)
+			if err != nil {
 				return tool.Result{}, err
+			}
+			if altered {
+				result.Text, result.Seen = result.Text+". The editor changed it further on saving, so read it before the next edit", nil
 			}
 			return result, nil
 		},
 	}, nil
 }
 
-func (t target) plan(c charset, revise func(target, document) (revision, error)) ([]byte, tool.Result, error) {
-	d, err := decode(t.data, c)
+func (t target) plan(revise func(target, document) (revision, error)) ([]byte, tool.Result, error) {
+	d, err := decode(t.data, t.charset)
 	if err != nil {
 		return nil, tool.Result{}, err
 	}
@@ -122,29 +138,53 @@ func (t target) plan(c charset, revise func(target, document) (revision, error))
 }
 
 // commit writes data, unless the file has changed since the call was prepared.
-func (t target) commit(data []byte) error {
-	err := t.unchanged()
-	if err == nil && (!t.exists || !bytes.Equal(data, t.data)) {
-		if err = os.MkdirAll(filepath.Dir(t.path), 0o777); err == nil {
-			err = atomicfile.WriteIf(t.path, data, 0o666, t.unchanged)
-		}
-	}
+// It reports whether the editor saved something else, as one that formats on saving does.
+func (t target) commit(ctx context.Context, data []byte) (altered bool, err error) {
+	altered, err = t.store(ctx, data)
 	switch {
 	case errors.Is(err, errChanged):
-		return fmt.Errorf("%s %w, so nothing was written. Read it again", t.env.Show(t.path), err)
+		return false, fmt.Errorf("%s %w, so nothing was written. Read it again", t.env.Show(t.path), err)
 	case err != nil:
-		return fmt.Errorf("%s was not written (%w). Remove the cause, or tell the user", t.env.Show(t.path), err)
+		return false, fmt.Errorf("%s was not written (%w). Remove the cause, or tell the user", t.env.Show(t.path), err)
 	}
-	return nil
+	return altered, nil
 }
 
 var errChanged = errors.New("has just been changed by someone else")
 
+func (t target) store(ctx context.Context, data []byte) (altered bool, err error) {
+	if t.env.Resolve(t.path) != t.path {
+		return false, errChanged
+	}
+	now, err := load(ctx, t.env, t.path, t.charset)
+	// The disk may have caught up with the editor meanwhile, but nothing else may differ.
+	if err != nil || now.exists != t.exists || !bytes.Equal(now.data, t.data) || !bytes.Equal(now.disk, t.disk) && !bytes.Equal(now.disk, t.data) {
+		return false, errChanged
+	}
+	if now.held && !bytes.Equal(data, now.data) {
+		before := now.disk
+		if now, err = now.throughEditor(ctx, data); err != nil {
+			return false, err
+		}
+		if !bytes.Equal(now.disk, before) && !sameText(now.disk, data) {
+			return true, nil
+		}
+	}
+	if now.exists && bytes.Equal(data, now.disk) {
+		return false, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(t.path), 0o777); err != nil {
+		return false, err
+	}
+	return false, atomicfile.WriteIf(t.path, data, 0o666, now.unchanged)
+}
+
+// unchanged fails if the disk no longer holds what it did.
 func (t target) unchanged() error {
 	if t.env.Resolve(t.path) != t.path {
 		return errChanged
 	}
-	if now, err := load(t.env, t.path); err != nil || now.exists != t.exists || !bytes.Equal(now.data, t.data) {
+	if now, err := loadDisk(t.env, t.path); err != nil || now.exists != t.exists || !bytes.Equal(now.disk, t.disk) {
 		return errChanged
 	}
 	return nil

@@ -77,7 +77,24 @@ func (r reading) run(ctx context.Context) (tool.Result, error) {
 	if r.charset.isBinary(head) {
 		return r.binary(content, head, info)
 	}
+	if r.env.Editor != nil && info.Size() <= maxBuffer {
+		return r.buffer(ctx, content, info)
+	}
 	return r.text(ctx, content, info)
+}
+
+// buffer shows the file as the user sees it.
+func (r reading) buffer(ctx context.Context, content io.Reader, info fs.FileInfo) (tool.Result, error) {
+	disk, err := io.ReadAll(content)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	data, _ := buffered(ctx, r.env, r.path, disk, r.charset)
+	result, err := r.text(ctx, bytes.NewReader(data), info)
+	if !bytes.Equal(data, disk) {
+		result.Text = strings.TrimSuffix(result.Text, "\n") + "\n[This has the user's unsaved changes. Commands and grep see them only after an edit, which saves them.]"
+	}
+	return result, err
 }
 
 func (r reading) binary(content io.Reader, head []byte, info fs.FileInfo) (tool.Result, error) {
