@@ -66,7 +66,7 @@ func Main(args []string) int {
 	// In `hearth -p undo`, the word is a prompt.
 	if !slices.Contains(args, "-p") && !slices.Contains(args, "--print") {
 		root.AddCommand(sessionsCommand(), costCommand(), tasksCommand(), moveCommand(false), moveCommand(true), trashCommand(),
-			trustCommand(), privacyCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand())
+			trustCommand(), privacyCommand(), acpCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand())
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
