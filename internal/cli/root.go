@@ -123,7 +123,7 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 		in.Text = text
 		return headless(ctx, s, in, f.format)
 	}
-	return converse(ctx, s, prompt)
+	return interact(ctx, p, s, prompt)
 }
 
 func (f flags) setup(p agent.Place) setup.Setup {
