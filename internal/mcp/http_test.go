@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -55,6 +54,20 @@ func TestRequestsStayWithTheServer(t *testing.T) {
 	})
 	r.configure(object{"a": object{"url": address + "?key=private"}})
 	r.fails(`{"server":"a"}`, "leads on to "+other, "!private")
+}
+
+func TestServerWithOnlyTheNewHandshake(t *testing.T) {
+	r := newRig(t, nil)
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return mock(false) }, &sdk.StreamableHTTPOptions{Stateless: true})
+	r.configure(object{"a": object{"url": r.serve(func(w http.ResponseWriter, request *http.Request) {
+		if request.Header.Get("Mcp-Protocol-Version") >= "2026-07-28" {
+			handler.ServeHTTP(w, request)
+			return
+		}
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprint(w, encode(object{"jsonrpc": "2.0", "id": 1, "error": object{"code": sdk.CodeUnsupportedProtocolVersion, "message": "too old"}}))
+	})}})
+	r.ok(run("a", "pid"))
 }
 
 func TestSilentHTTPServer(t *testing.T) {
@@ -149,7 +162,7 @@ func TestLogin(t *testing.T) {
 	l.Token.Expiry = time.Now().Add(-time.Hour)
 	must(t, store.write(l))
 	var calls sync.WaitGroup
-	for _, name := range strings.Fields("a same a same") {
+	for _, name := range []string{"a", "same", "a", "same"} {
 		calls.Go(func() {
 			if _, err := r.try(t.Context(), run(name, "pid")); err != nil {
 				t.Error(err)

@@ -16,12 +16,12 @@ func TestAsOtherAgentsWriteIt(t *testing.T) {
 		with(`"command"`, `"alwaysAllow": [], "type": "stdio", "Command"`),
 	} {
 		servers, err := Parse([]byte(text))
-		got := ""
+		var got strings.Builder
 		for _, s := range servers {
-			got += fmt.Sprintln(s.Name, s.Type, s.Target(), s.Env, s.Problem)
+			fmt.Fprintln(&got, s.Name, s.Type, s.Target(), s.Env, s.Problem)
 		}
-		if got != "a stdio npx -y 8 map[N:1] <nil>\nb http https://example.invalid map[] <nil>\n" {
-			t.Errorf("%s gives %q, %v", text, got, err)
+		if got.String() != "a stdio npx -y 8 map[N:1] <nil>\nb http https://example.invalid map[] <nil>\n" {
+			t.Errorf("%s gives %q, %v", text, &got, err)
 		}
 	}
 }

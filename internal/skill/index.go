@@ -73,7 +73,7 @@ func index(heading string, list []Skill, budget int, favoured func(Skill) bool) 
 	if left := len(rest) - len(names); left > 0 {
 		text += fmt.Sprintf(", and %d more", left)
 	}
-	return text + ". Give keywords as the name to search."
+	return text + ". Search to learn more."
 }
 
 // fitting shows as many of the list as the budget holds. A hyphen tends to be a token of its own.
