@@ -25,8 +25,8 @@ func (a *Agent) situation(s session.State, m llm.Model) cost.Situation {
 		Cache:   m.Cache,
 		Habits:  cost.Learn(tasks, steps, s.Gathered+output, output, time.Duration(s.Bill.Millis)*time.Millisecond, a.pauses),
 		Context: size, Fixed: s.Fixed(), Expires: expiry(s.Sent[m.Origin], m).Sub(now),
-		Compacted: s.Fixed() + cost.SummaryTokens + compact.Carried(s, m.Window),
 	}
+	here.Summary, here.Compacted = compact.Expected(s, m.Window)
 	here.Cached, _ = cached(s, m, now)
 	here.Cached = min(here.Cached, size)
 	if m.Price != nil {

@@ -3,6 +3,7 @@
 package compact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,10 +57,12 @@ func (p Plan) Messages() []llm.Message {
 	return append([]llm.Message{p.preface(p.Fresh)}, latest(steps, whole, whole)...)
 }
 
-// Carried estimates the tokens that survive a compaction between prompts, the summary aside.
-func Carried(s session.State, window int) int {
-	const answer = 400
-	return tokens([]llm.Message{Plan{State: s, Window: window}.preface("")}) + answer
+// Expected estimates the tokens of a summary, going by the last one, and of the whole context
+// after a compaction between prompts.
+func Expected(s session.State, window int) (summary, context int) {
+	const firstSummary, answer = 1000, 300
+	summary = cmp.Or(llm.Tokens(s.Summary), firstSummary)
+	return summary, s.Fixed() + summary + answer + tokens([]llm.Message{Plan{State: s, Window: window}.preface("")})
 }
 
 // Brief is the small context in which another engine takes up the latest prompt.

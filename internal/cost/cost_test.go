@@ -21,7 +21,7 @@ func randomSituation(random *rand.Rand) Situation {
 		Price:   llm.Price{Input: input, CacheRead: input * (0.02 + random.Float64()/2), CacheWrite: input * 1.25, CacheWriteLong: 2 * input, Output: 5 * input},
 		Cache:   llm.CacheRules{TTL: ttl, KeepAlive: random.IntN(4) > 0, Minimum: 512},
 		Habits:  Learn(random.IntN(20), random.IntN(200), random.IntN(200_000), 5000, time.Minute, pauses),
-		Context: size, Cached: size, Fixed: 900, Compacted: 3000, Expires: ttl,
+		Context: size, Cached: size, Fixed: 900, Compacted: 3000, Summary: 1000, Expires: ttl,
 	}
 }
 

@@ -7,10 +7,10 @@ import (
 
 // Habits are what the past says of the work to come.
 type Habits struct {
-	Steps       float64       // requests in a task
-	Growth      float64       // tokens that a task adds to the context
-	Tasks       float64       // further tasks in the session, if the user comes back at all
-	SummaryTime time.Duration // how long the engine takes to write a summary
+	Steps     float64       // requests in a task
+	Growth    float64       // tokens that a task adds to the context
+	Tasks     float64       // further tasks in the session, if the user comes back at all
+	TokenTime time.Duration // how long the engine takes to write a token
 	// Pauses are the user's recent ones, from an answer to the next prompt.
 	Pauses []time.Duration
 }
@@ -26,9 +26,9 @@ func Learn(tasks, steps, newTokens, outputTokens int, generating time.Duration, 
 		Steps:  float64(steps+typicalSteps) / float64(tasks+1),
 		Growth: float64(newTokens+typicalGrowth) / float64(tasks+1),
 		// A session is likely to go on for about half as long as it has lasted.
-		Tasks:       float64(tasks) / 2,
-		SummaryTime: generating * SummaryTokens / time.Duration(max(1, outputTokens)),
-		Pauses:      pauses,
+		Tasks:     float64(tasks) / 2,
+		TokenTime: generating / time.Duration(max(1, outputTokens)),
+		Pauses:    pauses,
 	}
 }
 

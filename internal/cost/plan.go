@@ -13,10 +13,8 @@ import (
 const (
 	// CompactFloor is the smallest context that is compacted to save money.
 	CompactFloor = 30_000
-	// SummaryTokens is the length expected of a summary.
-	SummaryTokens = 1200
-	// A summary loses detail, which is not worth doing for less than this many dollars.
-	leastSaving = 0.005
+	// A summary loses detail, which is not worth it to avoid less reading than this, in dollars.
+	leastCarry = 0.01
 	// The share of a task's reading that would still have been in the context.
 	rereadShare = 0.25
 )
@@ -31,6 +29,7 @@ type Situation struct {
 	Cached    int // the part of it that the provider holds
 	Fixed     int // the prefix that survives compaction
 	Compacted int // the conversation after a compaction
+	Summary   int // the part of that which the model must write
 
 	Idle    time.Duration // since the user was last heard from
 	Expires time.Duration // from now until Cached expires
@@ -71,8 +70,8 @@ func (s Situation) miss() float64 { return dollars(s.rate().CacheWrite, s.Cached
 
 // summary is the cost of the compaction request.
 func (s Situation) summary() float64 {
-	const instruction = 300
-	return s.Price.Of(llm.Usage{CacheRead: s.Cached, Input: s.Context - s.Cached + instruction, Output: SummaryTokens})
+	const instruction = 170
+	return s.Price.Of(llm.Usage{CacheRead: s.Cached, Input: s.Context - s.Cached + instruction, Output: s.Summary})
 }
 
 // restart is what compaction costs once the user is back: storing the new context and reading files again.
@@ -108,7 +107,7 @@ func (s Situation) expect(p plan) float64 {
 	if p.now {
 		last = 0
 	}
-	carry, restart := s.carry(), s.restart()+leastSaving
+	carry, restart := s.carry(), s.restart()
 	return s.average(Patience(s.Cache), s.Idle, func(away time.Duration, returns bool) (usd float64) {
 		if away > first {
 			usd = s.ping() * float64(min(p.pings, 1+int(min(away-first, last)/period)))
@@ -119,7 +118,7 @@ func (s Situation) expect(p plan) float64 {
 		switch {
 		case !returns:
 			return usd
-		case p.compact && away >= last+s.SummaryTime:
+		case p.compact && away >= last+time.Duration(s.Summary)*s.TokenTime:
 			return usd + restart
 		case away > expiry:
 			return usd + carry + s.miss()
@@ -132,7 +131,7 @@ func (s Situation) expect(p plan) float64 {
 func (s Situation) best() (plan, float64) {
 	best, least := plan{}, s.expect(plan{})
 	consider := func(p plan) {
-		if p.compact && s.Context < CompactFloor {
+		if p.compact && (s.Context < CompactFloor || s.carry() < leastCarry) {
 			return
 		}
 		if usd := s.expect(p); usd < least {

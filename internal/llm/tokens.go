@@ -7,19 +7,30 @@ const (
 	partTokens  = 12   // markup around a part
 )
 
-// Tokens estimates a text's length without a tokenizer, which differs by model anyway:
-// source code runs at about 3.5 bytes a token, other scripts at a character.
+// Tokens estimates a text's length without a tokenizer, which differs by model anyway. Each kind of
+// character has a weight, in twentieths of a token. Against o200k, that is within a quarter
+// for most source code, prose, JSON and logs; bytes alone are off by up to half.
 func Tokens(text string) int {
-	ascii, other := 0, 0
+	weight := 0
 	for i := range len(text) {
 		switch b := text[i]; {
+		case 'a' <= b && b <= 'z':
+			weight += 4
+		case b == ' ' || b == '\t':
+			weight += 2
+		case 'A' <= b && b <= 'Z':
+			weight += 8
+		case '0' <= b && b <= '9':
+			weight += 19
+		case b == '\n':
+			weight += 16
 		case b < utf8.RuneSelf:
-			ascii++
+			weight += 11
 		case utf8.RuneStart(b):
-			other++
+			weight += 20
 		}
 	}
-	return (2*ascii+6)/7 + other
+	return (weight + 19) / 20
 }
 
 // Tokens estimates the part's length.

@@ -17,7 +17,7 @@ import (
 
 const (
 	noteTokens    = 100 // kept free for the note under a page
-	maxTokenBytes = 4   // no token stands for more
+	maxTokenBytes = 4   // a page is also cut at this many bytes a token
 	uncounted     = -1
 )
 

@@ -112,7 +112,7 @@ func TestLargeFilesTakeLittleMemory(t *testing.T) {
 	b.must(os.Truncate(b.path("log"), 1<<30))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	if r := b.says(Read(), args{"path": "line"}, "[Line 1 of 2 is cut after 48650 bytes. Use grep or shell for the rest of it. Go on with offset 2.]"); r.Seen.To != 0 {
+	if r := b.says(Read(), args{"path": "line"}, "[Line 1 of 2 is cut after 55600 bytes. Use grep or shell for the rest of it. Go on with offset 2.]"); r.Seen.To != 0 {
 		t.Errorf("a cut line counts as shown: %+v", r.Seen)
 	}
 	b.says(Read(), args{"path": "line", "offset": 2}, "end\n[Lines 2-2 of 2.]")

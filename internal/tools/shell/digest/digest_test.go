@@ -115,9 +115,9 @@ func TestPlantedFailureSurvives(t *testing.T) {
 func TestShortOutputAndDataAreUntouched(t *testing.T) {
 	csv := repeat(900, func(i int) string { return fmt.Sprintf("%d,%s,INFO,ok", i, name(i)) })
 	for about, p := range map[string]Part{
-		"a short log":       {Log, "\x1b[32mok\x1b[0m\r\n" + strings.Repeat("--- PASS: TestA (0.00s)\n", 200)},
+		"a short log":       {Log, "\x1b[32mok\x1b[0m\r\n" + strings.Repeat("--- PASS: TestA (0.00s)\n", 150)},
 		"a log from a file": {Exact, fixture(t, "pytest-pass")},
-		"numbers":           {Unknown, repeat(4000, strconv.Itoa)},
+		"numbers":           {Unknown, repeat(2000, strconv.Itoa)},
 		"a table":           {Unknown, repeat(500, func(i int) string { return fmt.Sprintf("a.go:%d:  %s  %d.0%%", i, name(i), i%100) })},
 		"CSV":               {Unknown, csv},
 		"CSV from make":     {Log, csv},
@@ -184,5 +184,16 @@ func BenchmarkFit(b *testing.B) {
 				Fit([]Part{{Log, text}}, page, true)
 			}
 		})
+	}
+}
+
+func TestAnAssertionThatFailsInALoopIsShownAFewTimes(t *testing.T) {
+	text := "--- FAIL: TestSum (0.00s)\n" + repeat(300, func(i int) string { return fmt.Sprintf("    sum_test.go:9: sum(%d) = %d, want %d", i, i+1, i) }) +
+		"    sum_test.go:12: and the total is off too\nFAIL\n"
+	got, _ := Fit([]Part{{Log, text}}, page, true)
+	for _, want := range []string{"sum(0) ", "sum(4) ", "[lines 8-300 left out]", "sum(299) ", "the total is off too"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from:\n%s", want, got)
+		}
 	}
 }

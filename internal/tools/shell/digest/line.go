@@ -26,6 +26,7 @@ type line struct {
 	rank    int32 // how many lines like it came before
 	class   class
 	passed  bool // it reports a passing test
+	echo    bool // it is deep in a run of lines that differ only in their numbers
 	shown   bool
 }
 

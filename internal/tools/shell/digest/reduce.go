@@ -40,7 +40,7 @@ func reduced(lines []line, firstLine, budget int, failed bool) string {
 		s.unusual(unusualTokens)
 	}
 	s.some(unusualTokens, func(l line) bool { return l.class == failure || !found && warns(l.text) })
-	s.summary()
+	s.summary(found)
 	return s.render(firstLine)
 }
 
@@ -79,7 +79,7 @@ func (s *selection) ends() {
 		s.within(min(tokens, s.left/4), func() {
 			for i := from; i >= 0 && i < len(s.lines) && count > 0; i += step {
 				l := s.lines[i]
-				if l.class == noise && (i != from || step > 0) {
+				if l.echo || l.class == noise && (i != from || step > 0) {
 					continue
 				}
 				if count--; l.class == routine {
@@ -128,7 +128,7 @@ func (s *selection) failures() (found bool) {
 			if l.class == routine && (e.step < 0 || !hasPrefix(l.text, " ", "\t", "+", "-")) {
 				e.routine++
 			}
-			repeated := l.class == noise && e.at > 0 && l.text == s.lines[e.at-1].text
+			repeated := l.echo || l.class == noise && e.at > 0 && l.text == s.lines[e.at-1].text
 			if repeated || l.class != noise && l.class != failure && e.routine <= 2 && s.show(e.at) {
 				growing = append(growing, e)
 			}
@@ -159,7 +159,7 @@ func (s *selection) some(tokens int, wanted func(line) bool) {
 }
 
 // summary shows which top-level tests or files passed, if they are few, and a few routine lines if they are all.
-func (s *selection) summary() {
+func (s *selection) summary(failures bool) {
 	all := func(tokens int, wanted func(line) bool) {
 		var indexes []int
 		for i, l := range s.lines {
@@ -175,7 +175,7 @@ func (s *selection) summary() {
 		}
 	}
 	all(passedTokens, func(l line) bool { return l.passed && !hasPrefix(l.text, "  ", "\t") })
-	all(unusualTokens, func(l line) bool { return l.class == routine })
+	all(unusualTokens, func(l line) bool { return l.class == routine && (!failures || !l.echo) })
 }
 
 // render writes the lines that are shown. A gap is noted unless it holds only noise.

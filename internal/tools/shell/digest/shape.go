@@ -3,6 +3,7 @@ package digest
 import (
 	"hash/maphash"
 	"strings"
+	"unicode"
 )
 
 // findRoutine marks lines that follow one of the log's own templates. This is what finds the odd
@@ -36,6 +37,28 @@ func findRoutine(lines []line) {
 	for i := range lines {
 		if l := &lines[i]; l.class == plain && l.rank > 0 && seen[shapes[i]] >= often && l.text != "" {
 			l.class = routine
+		}
+	}
+	findEchoes(lines, shapes)
+}
+
+// findEchoes marks all but the first few and the last of a run, such as one assertion failing in a loop.
+func findEchoes(lines []line, shapes []uint64) {
+	const few = 5
+	withoutDigits := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsDigit(r) {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	run := 0
+	for i := 1; i < len(lines); i++ {
+		if lines[i].class != routine || shapes[i] != shapes[i-1] || withoutDigits(lines[i].text) != withoutDigits(lines[i-1].text) {
+			run = 0
+		} else if run++; run > few {
+			lines[i-1].echo = true
 		}
 	}
 }
