@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,7 @@ func Main(args []string) int {
 	defer stop()
 	root := rootCommand()
 	// In `hearth -p undo`, the word is a prompt.
-	if !slices.Contains(args, "-p") && !slices.Contains(args, "--print") {
+	if headless := slices.Contains(args, "-p") || slices.Contains(args, "--print"); !headless || !strings.HasPrefix(args[0], "-") {
 		root.AddCommand(sessionsCommand(), costCommand(), tasksCommand(), moveCommand(false), moveCommand(true), trashCommand(),
 			trustCommand(), privacyCommand(), acpCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand())
 	}
