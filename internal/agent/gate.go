@@ -15,6 +15,7 @@ import (
 	"hearth/internal/session"
 	"hearth/internal/skill"
 	"hearth/internal/tool"
+	"hearth/internal/tools/document"
 )
 
 // CurrentOptions are the options with the mode and the rules as they stand.
@@ -50,10 +51,10 @@ func (a *Agent) policy(command bool) permit.Policy {
 
 func (a *Agent) own() []string { return []string{a.Dirs.Config, a.Dirs.Data} }
 
-// readable lists the folders outside the project that the conversation may point to: outputs and skills.
+// readable lists the folders outside the project that the conversation may point to: outputs, skills and converters.
 func (a *Agent) readable(s session.State) []string {
 	a.mu.Lock()
-	dirs := slices.Clone(a.skillFolders)
+	dirs := append(slices.Clone(a.skillFolders), document.ScriptDir(a.Dirs.Data))
 	a.mu.Unlock()
 	top := a.top.Log.State()
 	for _, id := range append(slices.Clip(top.Ancestors), top.ID) {

@@ -52,7 +52,7 @@ func (a *Agent) touchesSensitive(x *action) string {
 	}
 	for _, path := range x.paths() {
 		// Other sessions' logs and the snapshots hold sensitive content too.
-		inData := tool.Within(a.Dirs.Data, path) && !a.isOutput(path)
+		inData := tool.Within(a.Dirs.Data, path) && !a.isReadable(path)
 		if inData || a.guard.Sensitive(path) {
 			return path
 		}
@@ -60,7 +60,7 @@ func (a *Agent) touchesSensitive(x *action) string {
 	return ""
 }
 
-func (a *Agent) isOutput(path string) bool {
+func (a *Agent) isReadable(path string) bool {
 	for _, dir := range a.readable(a.Log.State()) {
 		if tool.Within(dir, path) {
 			return true

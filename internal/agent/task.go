@@ -107,6 +107,15 @@ func (a *Agent) attach(ctx context.Context, name string) (parts []llm.Part, path
 	if err != nil {
 		return nil, path, err
 	}
+	// The user has asked for the file, but not for what it may take to convert it.
+	x := &action{call: call, result: session.Result{Tool: "read", Subject: call.Subject}}
+	for _, e := range call.Effects {
+		if e.Action != tool.Read {
+			if err := a.grant(x).Approve(ctx, e); err != nil {
+				return nil, path, err
+			}
+		}
+	}
 	result, err := call.Run(ctx, tool.Grant{})
 	parts = []llm.Part{{Text: fmt.Sprintf("<file path=%q>\n%s\n</file>", env.Show(path), a.Masker.Mask(result.Text))}}
 	for _, image := range result.Images {

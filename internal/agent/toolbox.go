@@ -12,6 +12,8 @@ import (
 	"hearth/internal/mcp"
 	"hearth/internal/memory"
 	"hearth/internal/tool"
+	"hearth/internal/tools/browser"
+	"hearth/internal/tools/document"
 	"hearth/internal/tools/files"
 	"hearth/internal/tools/search"
 	"hearth/internal/tools/shell"
@@ -29,8 +31,9 @@ type services struct {
 func (f *family) newServices(private bool) *services {
 	sh := shell.New(f.environment())
 	servers := &mcp.Manager{Dirs: f.Dirs, Root: f.Root, Env: f.environment(), Lookup: os.LookupEnv}
-	return &services{shell: sh, closers: []func(){sh.Close, servers.Close}, capabilities: []use.Capability{
-		servers.Capability(), web.Fetch(), web.Search(os.Getenv), memory.New(f.Dirs.Data, f.Root, private),
+	chrome := browser.New(f.Dirs.Data, os.Getenv)
+	return &services{shell: sh, closers: []func(){sh.Close, servers.Close, chrome.Close}, capabilities: []use.Capability{
+		servers.Capability(), web.Fetch(), web.Search(os.Getenv), chrome.Capability(), memory.New(f.Dirs.Data, f.Root, private),
 	}}
 }
 
@@ -87,7 +90,9 @@ func (a *Agent) toolsFor(private bool) toolbox {
 			{Tool: s.shell.JobTool(), Signature: "{action: list|wait|output|stop, id?, timeout?}"},
 			use.Todo(), use.Ask(), use.History(a.Timeline), use.Trash(a.Snapshots), a.skillCapability(), a.agentCapability(),
 		}, s.capabilities...)
-		tools := []tool.Tool{files.Read(), files.Write(), files.Edit(), search.Glob(), search.Grep(), s.shell.Tool(), use.Tool(capabilities...)}
+		tools := []tool.Tool{
+			document.Wrap(files.Read(), a.Dirs.Data), files.Write(), files.Edit(), search.Glob(), search.Grep(), s.shell.Tool(), use.Tool(capabilities...),
+		}
 		a.box = toolbox{tools, capabilities, s}
 	}
 	return a.box

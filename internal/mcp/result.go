@@ -3,10 +3,8 @@ package mcp
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +26,7 @@ func present(answer *sdk.CallToolResult) tool.Result {
 		if len(result.Images) == mostImages {
 			return fmt.Sprintf("[An image is left out: a result holds at most %d.]", mostImages)
 		}
-		image, err := picture.Fit(withoutBadMetadata(data))
+		image, err := picture.Fit(data)
 		if err != nil {
 			return fmt.Sprintf("[An image is left out: %v.]", err)
 		}
@@ -63,25 +61,6 @@ func present(answer *sdk.CallToolResult) tool.Result {
 	}
 	result.Text = cmp.Or(strings.Join(parts, "\n"), "(no output)")
 	return result
-}
-
-// withoutBadMetadata drops a PNG's optional chunks whose checksums are wrong. Browsers pass over
-// them, so servers send them unawares, the protocol's own reference server among them.
-func withoutBadMetadata(data []byte) []byte {
-	const signature, frame = "\x89PNG\r\n\x1a\n", 12 // a chunk's length, type and checksum
-	rest, isPNG := bytes.CutPrefix(data, []byte(signature))
-	if !isPNG {
-		return data
-	}
-	kept := []byte(signature)
-	for len(rest) >= frame && int64(binary.BigEndian.Uint32(rest)) <= int64(len(rest)-frame) {
-		end := int(binary.BigEndian.Uint32(rest)) + frame
-		if optional := rest[4] >= 'a'; !optional || crc32.ChecksumIEEE(rest[4:end-4]) == binary.BigEndian.Uint32(rest[end-4:]) {
-			kept = append(kept, rest[:end]...)
-		}
-		rest = rest[end:]
-	}
-	return kept
 }
 
 // fit cuts a text to one page. The whole of it goes to a file, as a call cannot safely be repeated for more.

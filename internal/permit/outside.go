@@ -31,6 +31,7 @@ func (j *judge) outside(e tool.Effect) {
 	if private {
 		reason = "%s is a private or loopback address."
 	}
+	j.everyTime = j.everyTime || !listed(outsideTools, j.toolName) // No rule of that tool can name a host.
 	j.ask(fmt.Sprintf(reason, e.Target), j.toolName+"("+literalCommand(e.Target)+")")
 }
 

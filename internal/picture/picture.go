@@ -39,6 +39,7 @@ func Is(head []byte) bool {
 // Fit returns a PNG, JPEG, GIF or WebP image as an upright PNG or JPEG within the providers' limits.
 // It always encodes anew, which leaves behind metadata such as where a photo was taken.
 func Fit(data []byte) (llm.Image, error) {
+	data = withoutBadMetadata(data)
 	img, format, err := decode(data)
 	if err != nil {
 		return llm.Image{}, err

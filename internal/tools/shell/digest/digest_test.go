@@ -191,7 +191,7 @@ func TestAnAssertionThatFailsInALoopIsShownAFewTimes(t *testing.T) {
 	text := "--- FAIL: TestSum (0.00s)\n" + repeat(300, func(i int) string { return fmt.Sprintf("    sum_test.go:9: sum(%d) = %d, want %d", i, i+1, i) }) +
 		"    sum_test.go:12: and the total is off too\nFAIL\n"
 	got, _ := Fit([]Part{{Log, text}}, page, true)
-	for _, want := range []string{"sum(0) ", "sum(4) ", "[lines 8-300 left out]", "sum(299) ", "the total is off too"} {
+	for _, want := range []string{"sum(0) ", "sum(4) ", "[lines 7-300 left out]", "sum(299) ", "the total is off too"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from:\n%s", want, got)
 		}

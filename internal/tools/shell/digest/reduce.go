@@ -39,7 +39,7 @@ func reduced(lines []line, firstLine, budget int, failed bool) string {
 	} else {
 		s.unusual(unusualTokens)
 	}
-	s.some(unusualTokens, func(l line) bool { return l.class == failure || !found && warns(l.text) })
+	s.some(unusualTokens, func(l line) bool { return l.class == failure && !l.echo || !found && warns(l.text) })
 	s.summary(found)
 	return s.render(firstLine)
 }
@@ -98,7 +98,7 @@ func (s *selection) ends() {
 // where returns the indexes of the lines of a class, the first of each shape before the second of any.
 func (s *selection) where(c class) (indexes []int) {
 	for i, l := range s.lines {
-		if l.class == c && l.text != "" && (c != failure || l.rank < lookalike) {
+		if l.class == c && l.text != "" && (c != failure || l.rank < lookalike && !l.echo) {
 			indexes = append(indexes, i)
 		}
 	}

@@ -55,7 +55,11 @@ func findEchoes(lines []line, shapes []uint64) {
 	}
 	run := 0
 	for i := 1; i < len(lines); i++ {
-		if lines[i].class != routine || shapes[i] != shapes[i-1] || withoutDigits(lines[i].text) != withoutDigits(lines[i-1].text) {
+		text, previous := strings.TrimSpace(lines[i].text), strings.TrimSpace(lines[i-1].text)
+		// Failures are one and the same only if one line of source reports them.
+		place, _, _ := strings.Cut(text, " ")
+		same := lines[i].class == routine || lines[i].class == failure && isDiagnostic(text) && strings.HasPrefix(previous, place)
+		if !same || shapes[i] != shapes[i-1] || withoutDigits(text) != withoutDigits(previous) {
 			run = 0
 		} else if run++; run > few {
 			lines[i-1].echo = true
