@@ -1,5 +1,7 @@
 package host
 
+import "hearth/internal/session"
+
 // Status is the session at a glance, as it is now.
 func (s *Session) Status() *Status { return s.status() }
 
@@ -17,3 +19,6 @@ func (s *Session) Idle() bool {
 	s.watchers.mu.Unlock()
 	return rested && !watched && a.Jobs() == 0
 }
+
+// Configure changes the engine or the effort, from the next step on.
+func (s *Session) Configure(settings session.Settings) error { return s.current().Configure(settings) }
