@@ -39,6 +39,7 @@ func rootCommand() *cobra.Command {
 		Short:   "A local-first coding agent for any model",
 		Example: "  hearth\n  hearth -p \"find and fix the failing test\" --mode auto\n  git diff | hearth -p \"review this\"",
 		Args:    cobra.ArbitraryArgs,
+		Version: version(),
 	}
 	c.RunE = inPlace(func(ctx context.Context, p agent.Place, args []string) error {
 		if c.Flags().Changed("max-budget-usd") && (!(f.maxBudget > 0) || math.IsInf(f.maxBudget, 0)) {
