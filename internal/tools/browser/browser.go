@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"hearth/internal/plain"
 	"hearth/internal/proc"
 	"hearth/internal/tool"
 	"hearth/internal/tools/use"
@@ -140,8 +139,11 @@ func (in input) subject() string {
 	if in.Ref != 0 {
 		subject += fmt.Sprintf(" [%d]", in.Ref)
 	}
+	if in.Text != "" {
+		subject += fmt.Sprintf(" %q", in.Text)
+	}
 	if in.Accept {
 		subject += " (accepting dialogs)"
 	}
-	return plain.Text(strings.Join(strings.Fields(subject+" "+in.URL+" "+in.Text+" "+in.Key), " "))
+	return strings.TrimSpace(subject + " " + in.URL + in.Key)
 }

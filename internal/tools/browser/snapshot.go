@@ -92,6 +92,7 @@ func (o outliner) document(nodes []*ax.Node) []string {
 type piece struct {
 	inline string
 	block  []string
+	label  string // of the field that the block is
 }
 
 func lines(pieces []piece) (all []string) {
@@ -102,6 +103,9 @@ func lines(pieces []piece) (all []string) {
 		}
 		if text := strings.Join(strings.Fields(run.String()), " "); text != "" {
 			all = append(all, text)
+		}
+		if last := len(all) - 1; last >= 0 && p.label != "" && all[last] == p.label {
+			all = all[:last] // The control repeats it.
 		}
 		run.Reset()
 		all = append(all, p.block...)
@@ -132,14 +136,14 @@ func (o outliner) node(n *ax.Node) []piece {
 		return []piece{{inline: " " + o.control(n) + " "}}
 	case is("button checkbox radio switch textbox searchbox spinbutton slider tab option menuitem menuitemcheckbox menuitemradio DisclosureTriangle Date DateTime InputTime ColorWell") ||
 		is("generic") && property(n, "editable") != "" && property(n, "focusable") == "true":
-		return block(o.control(n))
+		return []piece{{block: []string{o.control(n)}, label: strings.TrimSpace(name)}}
 	case is("combobox"):
-		return block(o.control(n) + o.options(n))
+		return []piece{{block: []string{o.control(n) + o.options(n)}, label: strings.TrimSpace(name)}}
 	case is("Iframe IframePresentational"):
 		if nodes := o.frame(n.BackendDOMNodeID); len(nodes) > 0 {
 			return nest(label("frame", name), o.document(nodes))
 		}
-		return block(label("frame", name) + " (not shown: from another site)")
+		return block(label("frame", name) + " (not shown)")
 	case is("row"):
 		return o.row(n)
 	}

@@ -64,7 +64,8 @@ func (s *step) onTab(ctx context.Context) (tool.Result, error) {
 	}
 	t := s.current
 	defer t.attend(nil)
-	if s.in.Action != "navigate" || !t.own { // Leaving a page of the user's is acting on it.
+	// Leaving a page is acting on it if the page is the user's, or would be left in spite of its warning.
+	if s.in.Action != "navigate" || !t.own || s.in.Accept && hostOf(t.url) != "" {
 		if _, err := s.admit(ctx); err != nil {
 			return tool.Result{}, err
 		}
@@ -184,7 +185,7 @@ func (b *Browser) siteOf(address string) (string, error) {
 	u, err := origin(address)
 	if err != nil {
 		scheme, _, _ := strings.Cut(address, ":")
-		return "", fmt.Errorf("the tab shows a %s: page, and only http and https pages can be used. Navigate to one", plain.Line(scheme, 20))
+		return "", fmt.Errorf("only http and https pages can be used, not this %s: page. Navigate to one", plain.Line(scheme, 20))
 	}
 	if u.Port() != "" && strings.TrimLeft(u.Port(), "0") == b.port && web.LocalName(u.Hostname()) {
 		return "", errors.New("the browser's debugging port cannot be opened")

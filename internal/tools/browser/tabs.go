@@ -38,12 +38,12 @@ type tab struct {
 
 // refresh brings the list of tabs up to date.
 func (b *Browser) refresh(ctx context.Context) error {
-	found, err := call(ctx, session{conn: b.conn}, target.GetTargets, target.GetTargetsParams{})
+	found, err := b.targets(ctx)
 	if err != nil {
 		return err
 	}
 	var tabs []*tab
-	for _, info := range found.TargetInfos {
+	for _, info := range found {
 		if info.Type != "page" || info.Subtype != "" {
 			continue
 		}
@@ -59,6 +59,20 @@ func (b *Browser) refresh(ctx context.Context) error {
 	b.tabs = tabs
 	b.choose(b.find(func(t *tab) bool { return t == b.current }))
 	return nil
+}
+
+// targets waits a moment for the current tab if that is between two documents, when it has no address.
+func (b *Browser) targets(ctx context.Context) ([]*target.Info, error) {
+	changing := func(i *target.Info) bool { return b.current != nil && i.TargetID == b.current.target && i.URL == "" }
+	for deadline := time.Now().Add(requestTime); ; {
+		found, err := call(ctx, session{conn: b.conn}, target.GetTargets, target.GetTargetsParams{})
+		if !slices.ContainsFunc(found.TargetInfos, changing) || time.Now().After(deadline) {
+			return found.TargetInfos, err
+		}
+		if err := sleep(ctx, 25*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (b *Browser) find(is func(*tab) bool) *tab {

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import pptx
+from pptx.enum.shapes import PP_PLACEHOLDER
 
 from common import main, table
+
+NUMBERING = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE)
 
 
 def chart(plots: Any) -> Iterator[str]:
@@ -21,6 +24,8 @@ def chart(plots: Any) -> Iterator[str]:
 
 def shapes(group: Any) -> Iterator[str]:
     for shape in group.shapes:
+        if shape.is_placeholder and shape.placeholder_format.type in NUMBERING:
+            continue
         if hasattr(shape, "shapes"):
             yield from shapes(shape)
         elif getattr(shape, "has_table", False):
@@ -40,9 +45,8 @@ def convert(path: str) -> Iterator[str]:
         hidden = " (hidden)" if slide.element.get("show") in ("0", "false") else ""
         yield f"## Slide {number}{hidden}"
         yield from shapes(slide)
-        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-        if notes is not None and notes.text.strip():
-            yield "Notes: " + notes.text.strip()
+        if slide.has_notes_slide and (notes := "\n".join(shapes(slide.notes_slide))):
+            yield "Notes: " + notes
 
 
 if __name__ == "__main__":
