@@ -170,20 +170,20 @@ func (o outliner) row(n *ax.Node) []piece {
 }
 
 func (o outliner) control(n *ax.Node) string {
-	text := fmt.Sprintf("[%d]%s", o.ref(n.BackendDOMNodeID), label(value(n.Role), value(n.Name)))
+	words := []string{fmt.Sprintf("[%d]%s", o.ref(n.BackendDOMNodeID), label(value(n.Role), value(n.Name)))}
 	if v := value(n.Value); v != "" {
-		text += fmt.Sprintf(" = %q", v)
+		words = append(words, fmt.Sprintf("= %q", v))
 	} else if value(n.Name) == "" && property(n, "url") != "" {
-		text += " " + plain.Line(property(n, "url"), 100)
+		words = append(words, plain.Line(property(n, "url"), 100))
 	}
 	for _, state := range []ax.PropertyName{"checked", "pressed", "selected", "expanded", "disabled", "required", "invalid"} {
 		if v := property(n, state); v == "true" {
-			text += " " + string(state)
+			words = append(words, string(state))
 		} else if v == "mixed" {
-			text += " mixed"
+			words = append(words, "mixed")
 		}
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func (o outliner) options(n *ax.Node) string {

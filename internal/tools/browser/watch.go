@@ -47,11 +47,11 @@ func (t *tab) observe(m message) {
 	on(m, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dialog = &e; t.answer() })
 	on(m, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { t.dialog = nil })
 	on(m, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
-		text := string(e.Type) + ":"
+		words := []string{string(e.Type) + ":"}
 		for _, argument := range e.Args {
-			text += " " + describe(argument)
+			words = append(words, describe(argument))
 		}
-		t.add(&t.console, text)
+		t.add(&t.console, strings.Join(words, " "))
 	})
 	on(m, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) { t.add(&t.console, thrown(e.ExceptionDetails)) })
 	on(m, log.EntryAdded, func(e log.EventEntryAdded) {
