@@ -68,10 +68,16 @@ func resume(ctx context.Context, in invocation) (Done, error) {
 		return Done{Output: text, Pick: "/resume " + in.args}, nil
 	}
 	log, err := session.Open(found[0].Path)
-	if err == nil {
-		err = in.session.replace(log, session.Settings{LocalOnly: in.Log.State().Settings.LocalOnly})
-	}
 	if err != nil {
+		return Done{}, err
+	}
+	// The engines were set up for this run, and may download what they lack.
+	localOnly := in.Log.State().Settings.LocalOnly
+	if log.State().Settings.LocalOnly && !localOnly {
+		log.Close()
+		return Done{}, fmt.Errorf("that session is local only, and this run is not; open it with `hearth -r %s`", found[0].ID)
+	}
+	if err := in.session.replace(log, session.Settings{LocalOnly: localOnly}); err != nil {
 		return Done{}, err
 	}
 	return Done{Output: "Resumed session " + found[0].ID + "."}, nil

@@ -74,6 +74,9 @@ func help(_ context.Context, in invocation) (Done, error) {
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, c := range in.session.Slashes() {
 		first, _, _ := strings.Cut(c.Args, " ")
+		if c.skill {
+			first = "[TASK]"
+		}
 		fmt.Fprintf(w, "/%s %s\t%s\n", c.Name, first, c.Help)
 	}
 	fmt.Fprint(w, "@FILE\tAttach a file to a prompt\n!COMMAND\tRun a command; the model sees its output")

@@ -164,6 +164,8 @@ func (m *model) entry(e session.Entry) {
 		m.work.reasoning = ""
 	case e.End != nil:
 		m.work.ended = true
+	case e.Rewind != nil && !m.work.task:
+		return // The command's own report follows.
 	}
 	m.out.entry(e)
 }

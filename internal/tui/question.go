@@ -26,6 +26,8 @@ const (
 
 type question struct {
 	host.Question
+	rows      []string // what is in question, unless that has been printed
+	printed   bool
 	confirmed bool      // a status has named it
 	ready     time.Time // when keys begin to answer it
 	typing    bool      // it came while the user was typing
@@ -42,7 +44,6 @@ func (m *model) holdQuestion(d time.Duration) {
 	m.after(d, redraw{})
 }
 
-// pose prints all that is in question, however long, so that nothing is approved unseen.
 func (m *model) pose(asked host.Question) {
 	if m.question != nil && m.question.ID == asked.ID {
 		return
@@ -50,15 +51,40 @@ func (m *model) pose(asked host.Question) {
 	q := &question{Question: asked, writing: asked.Open, typing: m.now().Sub(m.typed) < pause}
 	m.question, m.pager = q, nil
 	m.holdQuestion(map[bool]time.Duration{false: glance, true: pause}[q.typing])
-	m.out.question(asked.Question)
+	m.placeQuestion()
 	if m.work.task {
 		m.alert("needs an answer")
 	}
 }
 
+// placeQuestion keeps what is in question in the view, where it leaves no trace. If it does not
+// fit there it is printed, however long, so that nothing is approved unseen.
+func (m *model) placeQuestion() {
+	q := m.question
+	if q == nil || q.printed {
+		return
+	}
+	t := transcript{Theme: m.theme, width: m.width}
+	t.question(q.Question.Question)
+	const spare = 9 // for the footer, and for what the user types
+	if choices, _ := m.questionRows(); len(t.rows)+len(choices)+spare <= m.height {
+		q.rows = t.rows
+		return
+	}
+	q.rows, q.printed = nil, true
+	m.out.block(t.rows[1:]...)
+	m.out.approved = q.Diff
+}
+
 func (t *transcript) question(q agent.Question) {
 	mark := (draw.Bold + t.Warn).Paint("? ")
 	name, subject, _ := strings.Cut(q.Title, " ")
+	if !q.Open && q.CallID == "" { // It is about its text, and so comes after that.
+		t.block(t.diff(draw.ParseDiff(q.Diff), "", math.MaxInt)...)
+		t.output(q.Detail, "")
+		t.block(draw.Text(q.Title, draw.Bold, t.width, mark, indent)...)
+		return
+	}
 	if name == "shell" && !q.Open {
 		t.block(append([]string{mark + draw.Bold.Paint(name)}, t.Source("sh", subject, t.width, indent+indent)...)...)
 	} else {
@@ -70,9 +96,9 @@ func (t *transcript) question(q agent.Question) {
 			t.rows = append(t.rows, draw.Text(part, "", t.width, t.Dim.Paint(indent+"• "), indent+indent)...)
 		}
 	}
-	t.rows, t.approved = append(t.rows, t.diff(draw.ParseDiff(q.Diff), subject, math.MaxInt)...), q.Diff
+	t.rows = append(t.rows, t.diff(draw.ParseDiff(q.Diff), subject, math.MaxInt)...)
 	if q.Detail != "" {
-		t.rows = append(t.rows, draw.Text(q.Detail, map[bool]draw.Style{true: t.Dim}[q.CallID != ""], t.width, indent, indent)...)
+		t.rows = append(t.rows, draw.Text(q.Detail, t.Dim, t.width, indent, indent)...)
 	}
 }
 

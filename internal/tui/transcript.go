@@ -200,7 +200,7 @@ func (t *transcript) end(e session.End) {
 // output shows what a command had to say.
 func (t *transcript) output(text, diff string) {
 	if text != "" {
-		t.rows, t.terse = append(t.rows, draw.Text(text, "", t.width, indent, indent)...), false
+		t.rows, t.terse = append(t.rows, draw.Hang(indent, indent, draw.Report(text, t.width-len(indent)))...), false
 	}
 	t.rows = append(t.rows, t.diff(draw.ParseDiff(diff), "", math.MaxInt)...)
 }

@@ -158,6 +158,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.ticking = false
 	case tea.WindowSizeMsg:
 		m.resize(msg.Width, msg.Height)
+		m.placeQuestion()
 	case tea.BackgroundColorMsg:
 		m.setTheme(map[bool]draw.Background{true: draw.Dark, false: draw.Light}[msg.IsDark()])
 	case tea.ModeReportMsg:

@@ -43,12 +43,13 @@ func (m *model) View() tea.View {
 // Nothing above the caret is padded to full width, since a narrowed window would leave it behind.
 func (m *model) liveRows() (rows []string, cursor *tea.Cursor) {
 	var input []string
-	if m.question != nil {
+	if rows = m.workRows(); m.question != nil {
+		rows = append(rows, m.question.rows...)
 		input, cursor = m.questionRows()
 	} else {
 		input, cursor = m.editorRows(&m.draft, m.placeholder())
 	}
-	rows = append(m.workRows(), "")
+	rows = append(rows, "")
 	if cursor != nil {
 		cursor.Y += len(rows)
 	}
@@ -81,7 +82,7 @@ func (m *model) placeholder() string {
 	switch {
 	case m.menu.searching:
 		return "Search earlier prompts"
-	case len(m.status.Queued) > 0 && m.work.task:
+	case len(m.waiting()) > 0:
 		return "↑ takes back what is waiting"
 	case m.work.task:
 		return "Type to steer"
@@ -105,6 +106,9 @@ func (m *model) workRows() (rows []string) {
 	if r := m.out.reply; r != nil {
 		rows = r.marked(r.Peek())
 	}
+	if m.question != nil {
+		return rows
+	}
 	for i, c := range w.calls[:min(len(w.calls), mostCalls)] {
 		if i == 0 && !m.out.terse {
 			rows = append(rows, "")
@@ -112,22 +116,30 @@ func (m *model) workRows() (rows []string) {
 		output, _ := lastRows(c.output, t.Dim, m.width, max(1, mostOutput/len(w.calls)))
 		rows = append(append(rows, heading(t.Accent.Paint("○"), c.Tool, c.Subject, "", m.width)), output...)
 	}
-	if m.working() && m.question == nil {
+	if m.working() {
 		rows = append(rows, "", m.activity())
 	}
-	if slices.ContainsFunc(m.status.Todo, unfinished) && m.question == nil {
+	if slices.ContainsFunc(m.status.Todo, unfinished) {
 		if !m.working() {
 			rows = append(rows, "")
 		}
 		rows = append(rows, todoRows(t, m.status.Todo, m.width, mostTodo)...)
 	}
-	if queued := m.status.Queued; w.task && len(queued) > 0 {
+	if queued := m.waiting(); len(queued) > 0 {
 		rows = append(rows, "")
 		for _, text := range queued[max(0, len(queued)-mostQueued):] {
 			rows = append(rows, t.Dim.Paint(indent+"waiting: ")+plain.Line(text, m.width))
 		}
 	}
 	return rows
+}
+
+// waiting lists the queued prompts, but for one that is only on its way to an idle agent.
+func (m *model) waiting() []string {
+	if q := m.status.Queued; len(q) > 0 && q[0] == m.unsent {
+		return q[1:]
+	}
+	return m.status.Queued
 }
 
 func (m *model) activity() string {
@@ -205,17 +217,14 @@ func (m *model) statusParts() []string {
 	if s.Model.Local {
 		where = t.Good.Paint(" (local)")
 	}
-	engine := s.Model.Name
-	if !strings.Contains(engine, s.Model.ID) {
-		engine += ": " + s.Model.ID
-	}
+	engine := cmp.Or(s.Model.ID, s.Model.Name)
 	parts := []string{m.accent().Paint(string(s.Mode) + " mode"), t.Dim.Paint(plain.Line(engine, max(10, m.width-12))) + where}
 	if s.Private {
 		parts = append(parts, t.Warn.Paint("private"))
 	}
 	if s.Model.Window > 0 {
 		used := 100 * s.Context / s.Model.Window
-		parts = append(parts, map[bool]draw.Style{false: t.Dim, true: t.Warn}[used >= 80].Paint(fmt.Sprintf("context %d%%", used)))
+		parts = append(parts, map[bool]draw.Style{false: t.Dim, true: t.Warn}[used >= 80].Paint(fmt.Sprintf("context %.1fk (%d%%)", float64(s.Context)/1000, used)))
 	}
 	if s.Bill.Requests > 0 {
 		dollars := bill.Dollars(s.Bill)
