@@ -1,0 +1,151 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"time"
+)
+
+const drillPrompt = "Work through the notes."
+
+// A drill is a provider that hands an agent one call a step and times it. Unlike the referee it
+// does as little as it can: it reads only the last messages, and takes four bytes for a token.
+type drill struct {
+	*desk
+	api *httptest.Server
+
+	mu sync.Mutex
+	lap
+}
+
+// A lap is one headless run.
+type lap struct {
+	calls  []Call
+	onStep func() // if set, called while the agent waits for each reply
+
+	model     *model
+	served    int
+	replied   time.Time
+	first     time.Duration   // from exec to the first request that offers tools
+	took      []time.Duration // for each call, from the reply to the end of the next request
+	cpu       time.Duration
+	summaries int
+	done      bool
+	err       error
+}
+
+func newDrill(h *Harness, s *Scenario) (*drill, error) {
+	desk, err := newDesk(h, s)
+	if err != nil {
+		return nil, err
+	}
+	d := &drill{desk: desk}
+	d.api = httptest.NewServer(d)
+	if err := desk.connect(d.api.URL, cacheTTL); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *drill) close() {
+	d.api.Close()
+	d.desk.close()
+}
+
+// run starts the agent headless and takes it through the calls.
+func (d *drill) run(calls []Call, onStep func()) (lap, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), *timeout)
+	defer cancel()
+	cmd := d.command(ctx, d.headless(drillPrompt)...)
+	d.mu.Lock()
+	d.lap = lap{calls: calls, onStep: onStep, model: newModel(*modelID, d.harness, d.repo), replied: time.Now()}
+	d.mu.Unlock()
+	out, err := cmd.CombinedOutput()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err = cmp.Or(d.err, ctx.Err(), err); err != nil || !d.done {
+		return lap{}, fmt.Errorf("%s stopped after %d of %d steps: %w\n%s", d.harness.Name, len(d.took), len(calls),
+			cmp.Or(err, io.ErrUnexpectedEOF), out[max(0, len(out)-1000):])
+	}
+	d.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return d.lap, nil
+}
+
+func (d *drill) ServeHTTP(w http.ResponseWriter, h *http.Request) {
+	var body bytes.Buffer
+	body.Grow(int(max(0, h.ContentLength)) + bytes.MinRead)
+	_, err := body.ReadFrom(h.Body)
+	arrived := time.Now()
+	r, bad := tail(body.Bytes())
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err != nil || bad != nil || d.model == nil || !strings.HasSuffix(h.URL.Path, "/messages") {
+		refuse(w, http.StatusNotFound, "not_found_error", fmt.Errorf("not served: %s", h.URL.Path))
+		return
+	}
+	d.served++
+	content, stop, stepped := []block{text("Done.")}, "end_turn", false
+	switch {
+	case d.done || d.err != nil || r.MaxTokens <= 1 || !r.offers(d.harness.Tools["run"].Name):
+	case d.model.calls > 0 && asksForSummary.MatchString(r.instruction()) && !strings.Contains(r.instruction(), summaryTag):
+		d.summaries++
+		content = []block{text("<summary>\n" + summaryTag + d.model.prose(summaryWords) + "\n</summary>")}
+	default:
+		if stepped = d.step(body.Bytes(), arrived); stepped {
+			content, stop = []block{text(d.model.prose(stepWords)), d.model.use(d.calls[d.model.calls])}, "tool_use"
+		}
+	}
+	if stepped { // Before the write, or a quick agent would get a head start.
+		d.replied = time.Now()
+	}
+	respond(w, r, d.served, content, stop, Usage{Read: body.Len() / 4, Input: 1, Output: stepWords})
+}
+
+// step times the last call and checks its result. It reports whether there is another call to send.
+func (l *lap) step(body []byte, arrived time.Time) bool {
+	n := l.model.calls
+	if n == 0 {
+		l.first = arrived.Sub(l.replied)
+	} else {
+		l.took = append(l.took, arrived.Sub(l.replied))
+		for _, need := range l.calls[n-1].Need {
+			if !bytes.Contains(body, []byte(need)) {
+				l.err = fmt.Errorf("the result of call %d does not show %q", n, need)
+				return false
+			}
+		}
+	}
+	if l.onStep != nil {
+		l.onStep()
+	}
+	l.done = n == len(l.calls)
+	return !l.done
+}
+
+// tail decodes a request but for its earlier messages.
+func tail(body []byte) (*request, error) {
+	var r struct {
+		request
+		Messages []json.RawMessage
+	}
+	if err := json.Unmarshal(body, &r); err != nil {
+		return nil, err
+	}
+	for _, raw := range r.Messages[max(0, len(r.Messages)-2):] {
+		var m message
+		if err := json.Unmarshal(raw, &m); err != nil {
+			return nil, err
+		}
+		r.request.Messages = append(r.request.Messages, m)
+	}
+	return &r.request, nil
+}
