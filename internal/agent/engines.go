@@ -112,7 +112,8 @@ func (a *Agent) choose(ctx context.Context, t *task, attempts *route.Attempts, l
 		return "", cmp.Or(last, errNoLocalEngine)
 	}
 	name, wait := a.Health.Next(names, time.Now())
-	if last == nil && name != t.engine && slices.Contains(names, t.engine) && !a.worthReturning(s, t.engine, name) {
+	standsIn := t.wanted == all[0] && t.engine != all[0]
+	if last == nil && standsIn && name != t.engine && slices.Contains(names, t.engine) && !a.worthReturning(s, t.engine, name) {
 		return t.engine, nil
 	}
 	if wait > time.Minute && !a.Interactive {
@@ -128,7 +129,7 @@ func (a *Agent) choose(ctx context.Context, t *task, attempts *route.Attempts, l
 	case name == all[0] && a.displaced:
 		a.notice("Going back to %s.", name)
 	}
-	t.engine, a.displaced = name, name != all[0]
+	t.engine, t.wanted, a.displaced = name, all[0], name != all[0]
 	if wait > 0 {
 		a.Front.Show(Live{Status: "waiting for " + name, Until: time.Now().Add(wait)})
 	}

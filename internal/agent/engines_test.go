@@ -236,3 +236,10 @@ func TestADearerCheapEngineIsNotUsed(t *testing.T) {
 		t.Error("the dearer engine was asked")
 	}
 }
+
+func TestEscalationLeavesACheapEngineThatIsAlsoAFallback(t *testing.T) {
+	main, cheap := fake.New(t, says("From main.")), fake.New(t, says("simple"), says(giveUp), says("From cheap."))
+	r := newRig(t, sonnet(main)+remote("cheap", "anthropic", "claude-haiku-5-5", cheap)+"routing: {default: main, simple_tasks: cheap, fallback: [cheap]}", nil)
+	r.do("fix the typo")
+	has(t, last(r.Log.State().Messages()).Text(), "From main.")
+}

@@ -14,6 +14,7 @@ import (
 type task struct {
 	progress
 	engine  string // the one that took the last step
+	wanted  string // the first choice at that step
 	crowded int    // compactions in a row after which the context was still full
 	pushed  bool   // a Stop hook has already sent the model back to work
 	halted  error  // why a hook has ended the task
