@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -16,6 +17,11 @@ func (a *Agent) budgeted() bool {
 
 func errNoPrice(m llm.Model) error {
 	return fmt.Errorf("a budget is set, but the price of %s is unknown; add `price: {input: …, cache_read: …, output: …}` to engine %s", m.ID, m.Name)
+}
+
+func overBudget(err error) bool {
+	s, stopped := errors.AsType[*stop](err)
+	return stopped && s.Reason == session.OverBudget
 }
 
 // afford fits a request, at its worst, into every budget, and holds that amount

@@ -59,7 +59,7 @@ func (a *Agent) Compact(ctx context.Context, focus string) error {
 // compact makes room with a summary if it can get one, and by masking old results if not.
 func (a *Agent) compact(ctx context.Context, e engine, why string) error {
 	err := a.compactWith(ctx, e, "", why)
-	if s, stopped := errors.AsType[*stop](err); err == nil || ctx.Err() != nil || errors.Is(err, errSensitive) || stopped && s.Reason == session.OverBudget {
+	if err == nil || ctx.Err() != nil || errors.Is(err, errSensitive) || overBudget(err) {
 		return err
 	}
 	return a.rewrite(e.Model, "", fmt.Sprintf("%s, and there is no summary (%s)", why, strings.SplitN(err.Error(), "\n", 2)[0]))

@@ -243,3 +243,16 @@ func TestEscalationLeavesACheapEngineThatIsAlsoAFallback(t *testing.T) {
 	r.do("fix the typo")
 	has(t, last(r.Log.State().Messages()).Text(), "From main.")
 }
+
+func TestABrokenFallbackDoesNotEndTheTask(t *testing.T) {
+	first, second := fake.New(t, fake.Step{Status: 529}, says("Done.")), fake.New(t, fake.Step{Status: 401})
+	r := newRig(t, sonnet(first)+remote("b", "deepseek", "deepseek-flash", second)+"routing: {default: main, fallback: [b]}", nil)
+	r.do("go")
+	has(t, r.notices(), "401")
+}
+
+func TestATaskTooLargeForTheCheapEngineEscalates(t *testing.T) {
+	main, cheap := fake.New(t, says("From main.")), fake.New(t, says("simple"))
+	settings := sonnet(main) + remote("cheap", "anthropic", "claude-haiku-5-5", cheap, "context_window: 8000")
+	newRig(t, settings+"routing: {default: main, simple_tasks: cheap}", tree{"AGENTS.md": filler("rules", 7000)}).do("fix the typo")
+}

@@ -37,21 +37,21 @@ func (a *Agent) think(ctx context.Context, t *task) (llm.Response, error) {
 		last = fmt.Errorf("%s: %w", name, err)
 		kind := llm.FailureOf(err)
 		switch s := a.Log.State(); {
-		case ctx.Err() != nil:
+		case ctx.Err() != nil || a.Log.Err() != nil || overBudget(err):
 			return response, err
 		case errors.Is(err, errSensitive) && !s.Private:
 			err = a.stayLocal(err.Error())
-		case kind != "" && trying(s):
+		case trying(s):
 			a.Health.Failed(name, err, time.Now())
 			a.escalate(t, last.Error())
 			err, last = nil, nil
-		case route.Movable(err):
+		case mendable(kind) && !slices.Contains(mended, kind):
+			mended = append(mended, kind)
+			err, last = a.mend(ctx, e, last), nil
+		case route.Movable(err) || name != t.wanted: // A fallback that is broken leaves the others their tries.
 			a.Health.Failed(name, err, time.Now())
 			attempts.Count(name, err)
 			err = nil
-		case kind != "" && !slices.Contains(mended, kind):
-			mended = append(mended, kind)
-			err, last = a.mend(ctx, e, last), nil
 		case kind != "":
 			err = last
 		}
@@ -88,6 +88,10 @@ func outputLimit(m llm.Model, context int) int {
 	return max(least, min(most, m.MaxOutput, (m.Window-context)*3/4))
 }
 
+func mendable(kind llm.Failure) bool {
+	return kind == llm.Overflow || kind == llm.BadReasoning || kind == llm.BadImage
+}
+
 // mend removes from the conversation what a provider has rejected, or else returns the failure.
 func (a *Agent) mend(ctx context.Context, e engine, failure error) error {
 	s := a.Log.State()
@@ -101,10 +105,8 @@ func (a *Agent) mend(ctx context.Context, e engine, failure error) error {
 		return a.compact(ctx, e, "the provider found the context too long")
 	case llm.BadReasoning:
 		after = compact.WithoutReasoning(before)
-	case llm.BadImage:
-		after = compact.WithoutImages(before)
 	default:
-		return failure
+		after = compact.WithoutImages(before)
 	}
 	first := compact.FirstChange(before, after)
 	if first == 0 {
