@@ -256,3 +256,16 @@ func TestATaskTooLargeForTheCheapEngineEscalates(t *testing.T) {
 	settings := sonnet(main) + remote("cheap", "anthropic", "claude-haiku-5-5", cheap, "context_window: 8000")
 	newRig(t, settings+"routing: {default: main, simple_tasks: cheap}", tree{"AGENTS.md": filler("rules", 7000)}).do("fix the typo")
 }
+
+func TestSteeringOutlastsTheCheapEngine(t *testing.T) {
+	for _, ending := range []string{giveUp, "From cheap."} {
+		main, cheap := fake.New(t), fake.New(t, says("simple"), calls(read("README")), says(ending), says("hard"))
+		main.Script(func(fake.Request) fake.Step { return says("From main.") })
+		r := newRig(t, sonnet(main)+remote("cheap", "anthropic", "claude-haiku-5-5", cheap)+"routing: {default: main, simple_tasks: cheap}", nil)
+		r.steering = []Input{{Text: "Leave the tests alone."}}
+		r.do("fix the typo")
+		r.do("now the rest")
+		stable(t, main)
+		has(t, string(main.Requests()[0].Body), "Leave the tests alone.")
+	}
+}

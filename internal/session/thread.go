@@ -28,8 +28,9 @@ type Thread struct {
 	Sent   map[string]Sent
 	Latest string
 
-	behind     *Thread // what Aside put by
-	notes      []Note  // those with a key
+	behind     *Thread    // what Aside put by
+	steering   []llm.Part // what the user has said since then
+	notes      []Note     // those with a key
 	seen       []tool.Seen
 	liveNotes  int // notes[liveNotes:] and seen[liveSeen:] are still in the context
 	liveSeen   int
@@ -54,7 +55,7 @@ func (t *Thread) apply(e Entry) {
 		if e.Prompt.Private {
 			t.Aside, t.behind = nil, nil
 		}
-		t.say(append(slices.Clip(e.Prompt.Attached), llm.Part{Text: e.Prompt.Text})...)
+		t.hear(append(slices.Clip(e.Prompt.Attached), llm.Part{Text: e.Prompt.Text}))
 	case e.Note != nil:
 		if e.Note.Key != "" {
 			t.notes = append(t.notes, Note{Key: e.Note.Key, Value: e.Note.Value})
@@ -72,7 +73,7 @@ func (t *Thread) apply(e Entry) {
 		t.rewrite(*e.Rewrite)
 	case e.Aside != nil:
 		t.behind = new(*t)
-		t.Aside = e.Aside
+		t.Aside, t.steering = e.Aside, nil
 	case e.Private:
 		t.Private = true
 	case e.Return != nil && t.behind != nil:
@@ -91,6 +92,13 @@ func NotePart(text string) llm.Part { return llm.Part{Text: noteTag + text + "\n
 func IsNote(p llm.Part) bool { return strings.HasPrefix(p.Text, noteTag) }
 
 func (t *Thread) say(parts ...llm.Part) { t.append(llm.Message{Role: llm.User, Parts: parts}) }
+
+// hear adds the user's own words, which outlast an aside.
+func (t *Thread) hear(parts []llm.Part) {
+	if t.say(parts...); t.Aside != nil {
+		t.steering = slices.Concat(t.steering, parts)
+	}
+}
 
 func (t *Thread) append(m llm.Message) {
 	m.Private = t.Private
@@ -171,6 +179,9 @@ func (t *Thread) comeBack(r Return) {
 	for _, call := range t.Pending {
 		t.answer(Result{CallID: call.ID, Result: tool.Result{Text: report}})
 		report = "Covered by the result above."
+	}
+	if r.Released == "" && aside.steering != nil {
+		t.hear(aside.steering)
 	}
 	if r.Answer != "" {
 		t.append(llm.Message{Role: llm.Assistant, Parts: []llm.Part{{Text: r.Answer}}})
