@@ -120,6 +120,12 @@ func Recover(log *session.Log) {
 	}
 }
 
+// mendLog lets the log be written again after a failure, and closes the task that the failure cut off.
+func (a *Agent) mendLog() {
+	a.Log.Retry()
+	Recover(a.Log)
+}
+
 // Close ends all that the agent started.
 func (a *Agent) Close() {
 	a.cancel()

@@ -45,7 +45,7 @@ func noRoom(s session.State, m llm.Model) error {
 
 // Compact replaces the conversation with a summary, at the user's request.
 func (a *Agent) Compact(ctx context.Context, focus string) error {
-	a.Log.Retry()
+	a.mendLog()
 	if len(a.Log.State().Messages()) < 2 {
 		return errors.New("there is nothing to compact yet")
 	}
@@ -110,5 +110,5 @@ func (a *Agent) rewrite(m llm.Model, summary, why string) error {
 	}
 	a.Log.Append(session.Entry{Rewrite: &session.Rewrite{Cause: session.Compacted, Messages: r.Messages, Summary: cmp.Or(summary, s.Summary)}})
 	a.notice("Compacted from %d to about %d tokens, because %s.", size, r.Tokens(), why)
-	return nil
+	return a.Log.Err()
 }

@@ -281,3 +281,27 @@ func TestRejectedHistoryIsMendedOnce(t *testing.T) {
 	s.Push(rejection, rejection)
 	has(t, r.ends("three", session.Failed).Detail, "signature")
 }
+
+func TestAnyCommandMayFollowAFailedWrite(t *testing.T) {
+	testenv.Need(t, "sh")
+	for name, command := range map[string]func(*rig) error{
+		"shell":   func(r *rig) error { _, err := r.Shell(t.Context(), "echo hello"); return err },
+		"compact": func(r *rig) error { return r.Compact(t.Context(), "") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := fake.New(t, calls(read("f0")), calls(write("a.txt", "a")))
+			s.Script(reader(0, says("So far.")))
+			r := newRig(t, sonnet(s), manyFiles(1, 12_000))
+			r.attend(permit.Ask, func(Question) Answer {
+				r.Log.Append(session.Entry{Rewind: &session.Rewind{}}) // The log refuses this, and then all else.
+				return Answer{Yes: true}
+			})
+			r.ends("go", session.Failed)
+			if err := command(r); err != nil && strings.Contains(err.Error(), "rejected") {
+				t.Error(err)
+			}
+			r.do("go on")
+			accepted(t, s)
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // If the user interrupts, the response holds the text that had arrived.
 func (a *Agent) call(ctx context.Context, e engine, kind session.Kind, why string, r llm.Request) (response llm.Response, err error) {
 	s, started := a.Log.State(), time.Now()
-	if err := errors.Join(a.Log.Err(), a.mayLeave(s, e.Model, r)); err != nil {
+	if err := errors.Join(cmp.Or(a.Log.Err(), a.top.Log.Err()), a.mayLeave(s, e.Model, r)); err != nil {
 		return response, err
 	}
 	r, settle, err := a.afford(s, e.Model, kind, r, started)

@@ -19,8 +19,7 @@ import (
 
 // begin logs the prompt that starts a task, after the notes that are due.
 func (a *Agent) begin(ctx context.Context, in Input) error {
-	a.Log.Retry()
-	Recover(a.Log)
+	a.mendLog()
 	a.paused(time.Now().Round(0).Sub(a.answered))
 	a.answered, a.unapproved, a.limits, a.orders = time.Time{}, nil, nil, ""
 	a.recall()
@@ -151,7 +150,7 @@ func closeTask(log *session.Log, end session.End) {
 
 // Shell runs a command that the user typed, and adds it and its output to the conversation.
 func (a *Agent) Shell(ctx context.Context, command string) (string, error) {
-	a.Log.Retry()
+	a.mendLog()
 	args, _ := json.Marshal(map[string]string{"command": command})
 	call, err := a.toolbox().find("shell").Prepare(a.env(), string(args))
 	if err != nil {
