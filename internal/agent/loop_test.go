@@ -305,3 +305,12 @@ func TestAnyCommandMayFollowAFailedWrite(t *testing.T) {
 		})
 	}
 }
+
+func TestACrashLeavesNoAsideOpen(t *testing.T) {
+	r := newRig(t, sonnet(fake.New(t)), nil)
+	r.Log.Append(session.Entry{Prompt: &session.Prompt{Text: "go"}})
+	r.Log.Append(session.Entry{Aside: &session.Aside{For: session.LocalWork}})
+	if r.restart(); r.Log.State().Aside != nil {
+		t.Error("the aside is still open")
+	}
+}

@@ -142,7 +142,7 @@ func closeTask(log *session.Log, end session.End) {
 		}
 		log.Append(session.Entry{Result: &session.Result{CallID: call.ID, Tool: call.Name, Result: tool.Result{Text: text, Failed: true}}})
 	}
-	for ; s.Aside != nil && s.Aside.For != session.LocalWork && log.Err() == nil; s = log.State() {
+	for ; s.Aside != nil && (s.Aside.For != session.LocalWork || !s.Private) && log.Err() == nil; s = log.State() {
 		log.Append(session.Entry{Return: &session.Return{Report: "This was begun in a fork, and stopped. It may have changed files."}})
 	}
 	log.Append(session.Entry{End: &end})
