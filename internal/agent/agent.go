@@ -151,9 +151,9 @@ func (a *Agent) Timeline() timeline.Timeline {
 
 // Configure changes the engine or the effort, from the next step on.
 func (a *Agent) Configure(s session.Settings) error {
+	now := a.Log.State()
 	if s.Engine != "" && s.Engine != session.Routed {
 		e, err := a.Config.Engine(s.Engine)
-		now := a.Log.State()
 		switch {
 		case err != nil:
 			return err
@@ -165,6 +165,10 @@ func (a *Agent) Configure(s session.Settings) error {
 		s.Engine = e.Name
 	}
 	if s != (session.Settings{}) {
+		now.Settings = now.Settings.With(s)
+		if err := a.usable(now); err != nil {
+			return err
+		}
 		a.Log.Append(session.Entry{Settings: &s})
 	}
 	return a.Log.Err()

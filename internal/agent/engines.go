@@ -79,8 +79,9 @@ func (a *Agent) candidates(s session.State) []string {
 }
 
 // Ready reports why the session's engines cannot be used as they are configured.
-func (a *Agent) Ready() error {
-	s := a.Log.State()
+func (a *Agent) Ready() error { return a.usable(a.Log.State()) }
+
+func (a *Agent) usable(s session.State) error {
 	names := a.candidates(s)
 	if len(names) == 0 {
 		return errNoLocalEngine

@@ -269,3 +269,12 @@ func TestSteeringOutlastsTheCheapEngine(t *testing.T) {
 		has(t, string(main.Requests()[0].Body), "Leave the tests alone.")
 	}
 }
+
+func TestSettingsThatCannotWorkAreNotKept(t *testing.T) {
+	s := fake.New(t, says("One."), says("Two."))
+	r := newRig(t, sonnet(s)+remote("unpriced", "anthropic", "unlisted", s)+"routing: {default: main}\nbudget: {session_usd: 5}", nil)
+	r.do("one")
+	has(t, fmt.Sprint(r.Configure(session.Settings{LocalOnly: true})), "no local engine")
+	has(t, fmt.Sprint(r.Configure(session.Settings{Engine: "unpriced"})), "price")
+	r.do("two")
+}

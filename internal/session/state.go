@@ -22,6 +22,11 @@ type State struct {
 	Released []string
 }
 
+// With returns the settings after a change.
+func (s Settings) With(change Settings) Settings {
+	return Settings{cmp.Or(change.Engine, s.Engine), cmp.Or(change.Effort, s.Effort), change.LocalOnly || s.LocalOnly}
+}
+
 // A Bill adds up requests.
 type Bill struct {
 	Requests int
@@ -62,7 +67,7 @@ func (s *State) apply(e Entry, active bool) {
 	case e.Fork != nil:
 		s.Ancestors, s.ID, s.Bill = append(s.Ancestors, s.ID), e.Fork.ID, Bill{}
 	case e.Settings != nil:
-		s.Settings = Settings{cmp.Or(e.Settings.Engine, s.Settings.Engine), cmp.Or(e.Settings.Effort, s.Settings.Effort), e.Settings.LocalOnly || s.Settings.LocalOnly}
+		s.Settings = s.Settings.With(*e.Settings)
 	case e.Request != nil:
 		s.Bill.Add(*e.Request)
 	case e.Result != nil:
