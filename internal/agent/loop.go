@@ -34,7 +34,7 @@ func (a *Agent) Run(ctx context.Context, in Input) session.End {
 	a.watchBackground(ctx)
 	err := a.dispatch(ctx, in)
 	if err == nil {
-		err = a.work(ctx)
+		err = a.work(ctx, &task{})
 	}
 	if err == nil && a.unapproved != nil {
 		err = &stop{session.NeedsApproval, "Not run, because nobody could approve it: " + strings.Join(a.unapproved, "; ") + ". Use --allow or --mode to permit it."}
@@ -47,8 +47,7 @@ func (a *Agent) Run(ctx context.Context, in Input) session.End {
 	return end
 }
 
-func (a *Agent) work(ctx context.Context) error {
-	t := &task{}
+func (a *Agent) work(ctx context.Context, t *task) error {
 	for range a.MaxTurns {
 		response, err := a.think(ctx, t)
 		if err != nil {
@@ -65,7 +64,7 @@ func (a *Agent) work(ctx context.Context) error {
 		if steered || len(results) > 0 || response.Stop != llm.StopEnd {
 			continue
 		}
-		if done, err := a.conclude(ctx, t, response.Message.Text()); done || err != nil {
+		if done, err := a.conclude(ctx, t, t.answer); done || err != nil {
 			return err
 		}
 	}

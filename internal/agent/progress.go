@@ -16,9 +16,14 @@ import (
 // progress notices a model that is getting nowhere.
 type progress struct {
 	steps    map[[sha256.Size]byte]bool
-	repeats  int // steps in a row that were taken before, with the same outcome
-	failures int // steps in a row in which nothing succeeded
+	repeats  int    // steps in a row that were taken before, with the same outcome
+	failures int    // steps in a row in which nothing succeeded
+	answer   string // the latest reply's text, after that of the replies which it continues
+	cut      bool   // the next reply continues it
 }
+
+// CutOff is the note after which a reply continues the one before.
+const CutOff = "Your reply was cut off at the output limit. Go on from where it stopped."
 
 // The counts at which the model is nudged, and then stopped.
 const (
@@ -55,13 +60,17 @@ func (p *progress) record(response llm.Response, results []session.Result) {
 
 // review tells the model what went wrong with a step, and ends a task that is going in circles.
 func (a *Agent) review(t *task, response llm.Response, results []session.Result) error {
+	if !t.cut {
+		t.answer = ""
+	}
+	t.answer, t.cut = t.answer+response.Message.Text(), response.Stop == llm.StopLength && len(results) == 0
 	switch {
 	case response.Stop == llm.StopRefusal:
 		return &stop{session.Failed, "The model declined to go on."}
 	case response.Stop == llm.StopMalformed:
 		a.note(response.Problem)
-	case response.Stop == llm.StopLength && len(results) == 0:
-		a.note("Your reply was cut off at the output limit. Go on from where it stopped.")
+	case t.cut:
+		a.note(CutOff)
 	case len(results) == 0:
 		return nil
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"hearth/internal/bill"
-	"hearth/internal/llm"
 	"hearth/internal/plain"
 	"hearth/internal/session"
 	"hearth/internal/skill"
@@ -103,7 +102,8 @@ func (a *Agent) serve(ctx context.Context, name string, progress func(string)) (
 			result.Changed = append(result.Changed, e.Result.Changed...)
 		}
 	})
-	end := Ending(ctx, a.work(ctx))
+	t := &task{}
+	end := Ending(ctx, a.work(ctx, t))
 	closeTask(a.Log, end)
 	s := a.Log.State()
 	a.top.notice("%s took %s on %s, and cost %s.", name, plain.Count(s.Bill.Requests, "request"), a.Model().Name, bill.Dollars(s.Bill))
@@ -111,11 +111,7 @@ func (a *Agent) serve(ctx context.Context, name string, progress func(string)) (
 		result.Text, result.Failed = fmt.Sprintf("The subagent did not finish (%s). %s", end.Reason, end.Detail), true
 		return result, nil
 	}
-	messages := s.Messages()
-	if last := messages[len(messages)-1]; last.Role == llm.Assistant {
-		result.Text = plain.Ends(last.Text(), 3*a.env().PageTokens)
-	}
-	result.Text = cmp.Or(result.Text, "The subagent gave no answer.")
+	result.Text = cmp.Or(plain.Ends(t.answer, 3*a.env().PageTokens), "The subagent gave no answer.")
 	return result, nil
 }
 

@@ -196,3 +196,13 @@ func TestTheWebIsANetworkEffect(t *testing.T) {
 		t.Errorf("the page was fetched %d times", fetched)
 	}
 }
+
+func TestAnAnswerThatWasCutOffIsReturnedWhole(t *testing.T) {
+	first := fake.Step{Text: "The first half,", Stop: "length"}
+	s := fake.New(t, calls(using("agent", args{"task": "report"})), first, says(" and the second."), says("Done."), first, says(" and the rest."))
+	r := newRig(t, sonnet(s), tree{".claude/skills/audit/SKILL.md": skillFile("audit", "", "Audit.")})
+	r.do("go")
+	has(t, r.results()[0].Text, "The first half, and the second.")
+	r.Run(t.Context(), Input{Text: "/audit", Skill: "audit"})
+	has(t, last(r.Log.State().Messages()).Text(), "The first half, and the rest.")
+}

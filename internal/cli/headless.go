@@ -31,16 +31,22 @@ type result struct {
 	Millis     int64          `json:"duration_ms"`
 
 	bill session.Bill
+	cut  bool // the next reply continues Result
 }
 
 func (r *result) add(e session.Entry) {
 	switch {
 	case e.Request != nil:
 		r.bill.Add(*e.Request)
+	case e.Note != nil && e.Note.Text == agent.CutOff:
+		r.cut = true
 	case e.Reply != nil && len(e.Reply.Calls()) == 0:
-		r.Result += e.Reply.Text() // An answer that was cut off goes on in the next reply.
+		if !r.cut {
+			r.Result = ""
+		}
+		r.Result, r.cut = r.Result+e.Reply.Text(), false
 	case e.Reply != nil, e.Return != nil && e.Return.Answer == "":
-		r.Result = ""
+		r.Result, r.cut = "", false
 	}
 }
 
