@@ -17,6 +17,7 @@ type task struct {
 	wanted  string // the first choice at that step
 	crowded int    // compactions in a row after which the context was still full
 	pushed  bool   // a Stop hook has already sent the model back to work
+	prodded bool   // the model has been told of an empty reply
 	halted  error  // why a hook has ended the task
 	trial   trial
 }
@@ -73,6 +74,14 @@ func (a *Agent) work(ctx context.Context, t *task) error {
 
 // conclude handles a reply that calls no tool. It reports whether that was the task's answer.
 func (a *Agent) conclude(ctx context.Context, t *task, answer string) (bool, error) {
+	if strings.TrimSpace(answer) == "" && !trying(a.Log.State()) {
+		if !t.prodded {
+			t.prodded = true
+			a.note("Your reply was empty. Go on with the task or, if it is finished, give your answer.")
+			return false, nil
+		}
+		a.notice("The model ended without an answer.")
+	}
 	for s := a.Log.State(); s.Aside != nil && a.Log.Err() == nil; s = a.Log.State() {
 		switch {
 		case s.Aside.For == session.LocalWork:

@@ -314,3 +314,13 @@ func TestACrashLeavesNoAsideOpen(t *testing.T) {
 		t.Error("the aside is still open")
 	}
 }
+
+func TestAnEmptyReplyIsAskedForAgainOnce(t *testing.T) {
+	s := fake.New(t, fake.Step{Thinking: "Hm."}, says("Here it is."), fake.Step{}, fake.Step{})
+	r := newRig(t, sonnet(s), nil)
+	r.do("one")
+	has(t, last(r.Log.State().Messages()).Text(), "Here it is.")
+	r.do("two")
+	has(t, r.notices(), "without an answer")
+	stable(t, s)
+}
