@@ -56,8 +56,10 @@ type family struct {
 	unapproved      []string // the task's calls that needed an approval which nobody could give
 
 	spending    sync.Mutex
-	reserved    float64 // the most that the requests under way may cost
-	spentBefore float64 // by earlier runs
+	underWay    int
+	reserved    float64   // the most that the requests under way may cost
+	settled     sync.Cond // signalled when one of them ends
+	spentBefore float64   // by earlier runs
 
 	ctx        context.Context // ends on Close
 	cancel     context.CancelFunc
@@ -86,7 +88,7 @@ func New(w *Workspace, o Options, log *session.Log, front Front) (*Agent, error)
 		}
 	}
 	a := &Agent{family: &family{Workspace: w, Options: o, guard: guard}, Log: log, Front: front}
-	a.top = a
+	a.top, a.settled.L = a, &a.spending
 	a.ctx, a.cancel = context.WithCancel(context.Background())
 	home := tool.Resolve(w.Dir, "~")
 	a.rules = rules.Reader{Root: w.Root, Config: w.Dirs.Config, Home: home, Hidden: a.hidden}

@@ -27,23 +27,44 @@ func overBudget(err error) bool {
 // afford fits a request, at its worst, into every budget, and holds that amount
 // until settle is told what the request did cost.
 func (a *Agent) afford(s session.State, m llm.Model, kind session.Kind, r llm.Request, now time.Time) (_ llm.Request, settle func(usd float64), err error) {
-	var held, heldInLedger float64
-	settle = func(usd float64) {
-		a.spending.Lock()
-		a.reserved -= held
-		a.spending.Unlock()
-		if err := a.Ledger.Spend(now, usd-heldInLedger); err != nil {
-			a.warn("Today's spending could not be recorded: " + err.Error())
-		}
-	}
 	switch {
 	case !a.budgeted() || m.Price != nil && *m.Price == llm.Price{}:
-		return r, settle, nil
+		return r, func(usd float64) { a.record(now, usd) }, nil
 	case m.Price == nil:
 		return r, nil, errNoPrice(m)
 	}
+	input := mostInput(s, m, kind, r)
 	a.spending.Lock()
 	defer a.spending.Unlock()
+	fitted, held, err := a.reserve(*m.Price, r, input, now)
+	for ; overBudget(err) && a.underWay > 0; fitted, held, err = a.reserve(*m.Price, r, input, now) {
+		a.settled.Wait() // Most of what the others hold will come back.
+	}
+	if err != nil {
+		return r, nil, err
+	}
+	a.underWay, a.reserved = a.underWay+1, a.reserved+held
+	return fitted, func(usd float64) {
+		if a.Config.Budget.Day > 0 {
+			usd -= held
+		}
+		a.record(now, usd)
+		a.spending.Lock()
+		defer a.spending.Unlock()
+		a.underWay, a.reserved = a.underWay-1, a.reserved-held
+		a.settled.Broadcast()
+	}, nil
+}
+
+func (a *Agent) record(now time.Time, usd float64) {
+	if err := a.Ledger.Spend(now, usd); err != nil {
+		a.warn("Today's spending could not be recorded: " + err.Error())
+	}
+}
+
+// reserve fits a request into what is left and, under a daily budget, holds its worst cost in the ledger.
+// The output limit is only lowered when no other request of the session is under way.
+func (a *Agent) reserve(price llm.Price, r llm.Request, input int, now time.Time) (fitted llm.Request, held float64, err error) {
 	left, tightest := math.Inf(1), ""
 	limit := func(name string, budget, spent float64) {
 		if budget > 0 && budget-spent < left {
@@ -53,26 +74,24 @@ func (a *Agent) afford(s session.State, m llm.Model, kind session.Kind, r llm.Re
 	spent := a.top.Log.State().Bill.USD + a.reserved
 	limit("--max-budget-usd", a.MaxBudget, spent-a.spentBefore)
 	limit("budget.session_usd", a.Config.Budget.Session, spent)
-	input, fits := mostInput(s, m, kind, r), false
+	fits := false
 	fit := func(spentToday float64) float64 {
 		limit("budget.day_usd", a.Config.Budget.Day, spentToday)
-		if r, fits = cost.Fit(*m.Price, r, input, left); fits {
-			held = cost.Ceiling(*m.Price, r, input)
+		fitted, fits = cost.Fit(price, r, input, left)
+		if fits = fits && (a.underWay == 0 || fitted.MaxTokens == r.MaxTokens); fits {
+			held = cost.Ceiling(price, fitted, input)
 		}
 		return held
 	}
 	if a.Config.Budget.Day == 0 {
 		fit(0)
-	} else if err := a.Ledger.Reserve(now, fit); err != nil {
-		return r, nil, err
 	} else {
-		heldInLedger = held
+		err = a.Ledger.Reserve(now, fit)
 	}
-	if !fits {
-		return r, nil, &stop{session.OverBudget, "Stopped before a request that could pass the budget: " + tightest + "." + a.standing()}
+	if err == nil && !fits {
+		err = &stop{session.OverBudget, "Stopped before a request that could pass the budget: " + tightest + "." + a.standing()}
 	}
-	a.reserved += held
-	return r, settle, nil
+	return fitted, held, err
 }
 
 // mostInput bounds a request's input. What the provider has not yet counted is taken at twice its estimate.

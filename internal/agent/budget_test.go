@@ -112,3 +112,16 @@ func TestMissesAreExplained(t *testing.T) {
 	has(t, cause(), "engine changed")
 	has(t, cause(), "under the minimum")
 }
+
+func TestParallelSubagentsShareASmallBudget(t *testing.T) {
+	for _, budget := range []string{"session_usd", "day_usd"} {
+		explore := using("agent", args{"role": "explore", "task": "look"})
+		s := fake.New(t, calls(explore, explore, explore))
+		s.Script(func(fake.Request) fake.Step { return fake.Step{Text: "Found it.", Delay: 50 * time.Millisecond} })
+		r := newRig(t, sonnet(s)+"budget: {"+budget+": 0.25}", nil)
+		r.do("go")
+		for _, result := range r.results() {
+			has(t, result.Text, "Found it.")
+		}
+	}
+}
