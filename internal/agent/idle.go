@@ -47,6 +47,9 @@ func (a *Agent) WarmUntil() time.Time {
 // Rest does what pays while the user is away. It returns when ctx ends or nothing more does.
 func (a *Agent) Rest(ctx context.Context) {
 	a.idle(ctx, a.Model().Name, func(here cost.Situation, m llm.Model) cost.Choice {
+		if m.Name != a.Model().Name { // The user has chosen another meanwhile.
+			return cost.Choice{Action: cost.Rest}
+		}
 		// A local engine bills in time, and a summary written now is one that the next task need not wait for.
 		if m.Local && here.Context+int(here.Growth)/2 >= full(m) && here.Context > 2*here.Compacted {
 			return cost.Choice{Action: cost.Compact, Reason: "the next task would fill the window"}

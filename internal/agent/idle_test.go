@@ -168,3 +168,13 @@ func TestLongPausesBuyTheLongLifetime(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEngineThatWasLeftIsNotKeptWarm(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, _ := idleRig(t, offline+"  other: {type: local_service, model: small, base_url: 'http://other.invalid'}\nrouting: {default: main}", 20_000)
+		time.AfterFunc(time.Minute, func() { r.must(r.Configure(session.Settings{Engine: "other"})) })
+		if requests, _ := r.away(time.Hour); len(requests) > 0 {
+			t.Errorf("sent %+v", requests)
+		}
+	})
+}
