@@ -206,3 +206,20 @@ func TestAnAnswerThatWasCutOffIsReturnedWhole(t *testing.T) {
 	r.Run(t.Context(), Input{Text: "/audit", Skill: "audit"})
 	has(t, last(r.Log.State().Messages()).Text(), "The first half, and the rest.")
 }
+
+func TestAForkedSessionUndoesWhatItInherited(t *testing.T) {
+	s := fake.New(t, calls(write("a.txt", "a")), says("One."), calls(write("b.txt", "b")), says("Two."))
+	r := newRig(t, sonnet(s), nil)
+	r.do("one")
+	r.Close()
+	log, err := r.Sessions().Fork(r.Log.Path())
+	r.must(err)
+	r.start(log)
+	r.do("two")
+	if r.move(timeline.Move{Task: 1}); r.file("a.txt")+r.file("b.txt") != "<none><none>" {
+		t.Errorf("after undo, the files are %q and %q", r.file("a.txt"), r.file("b.txt"))
+	}
+	if r.move(timeline.Move{Redo: true, Task: 2}); r.file("a.txt")+r.file("b.txt") != "ab" {
+		t.Errorf("after redo, the files are %q and %q", r.file("a.txt"), r.file("b.txt"))
+	}
+}

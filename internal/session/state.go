@@ -78,7 +78,7 @@ func (s *State) apply(e Entry, active bool) {
 	if active {
 		s.Thread.apply(e)
 	}
-	s.track(e)
+	s.track(e, s.ID)
 }
 
 // Request is the next request but for its limits and its use of the cache.

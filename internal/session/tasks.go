@@ -7,12 +7,13 @@ import (
 
 // A Task is one prompt and the work that answered it.
 type Task struct {
-	Number int
-	Parent int // the task before it on its branch, or zero
-	Prompt string
-	Began  time.Time
-	Ended  time.Time // zero while it runs, or if Hearth was killed
-	Steps  int
+	Number  int
+	Session string // the ID of the one that ran it, which in a fork may be an ancestor
+	Parent  int    // the task before it on its branch, or zero
+	Prompt  string
+	Began   time.Time
+	Ended   time.Time // zero while it runs, or if Hearth was killed
+	Steps   int
 	// Before and After are the entries to rewind to, to stand before or after the task.
 	Before, After int64
 }
@@ -46,13 +47,13 @@ func (t tasks) Branch(n int) []int {
 	return branch
 }
 
-func (t *tasks) track(e Entry) {
+func (t *tasks) track(e Entry, session string) {
 	switch {
 	case e.Prompt != nil && !e.Prompt.Steer:
 		if t.last.Number > 0 {
 			t.earlier = append(t.earlier, t.last)
 		}
-		t.last = Task{Number: t.last.Number + 1, Parent: t.Head, Prompt: e.Prompt.Text, Began: e.Time, Before: t.settled}
+		t.last = Task{Number: t.last.Number + 1, Session: session, Parent: t.Head, Prompt: e.Prompt.Text, Began: e.Time, Before: t.settled}
 		t.Head = t.last.Number
 	case e.Rewind != nil:
 		t.Head = e.Rewind.Task

@@ -40,7 +40,7 @@ func (t Timeline) Plan(ctx context.Context, m Move) (*Plan, error) {
 		m.Files, m.Conversation = true, true
 	}
 	s := t.Log.State()
-	status, err := t.Store.Tasks(ctx, s.ID)
+	status, err := statuses(ctx, s, t.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +58,14 @@ func (t Timeline) Plan(ctx context.Context, m Move) (*Plan, error) {
 		return nil, err
 	}
 	var moving []snapshot.Task
+	all := s.Tasks()
 	for _, n := range numbers {
 		moves := m.Files && tree.movable(n, m.Redo)
 		if moves {
-			moving = append(moving, snapshot.Task{Session: s.ID, Number: n})
+			moving = append(moving, snapshot.Task{Session: all[n-1].Session, Number: n})
 		}
 		if moves || p.rewind != nil {
-			p.tasks = append(p.tasks, s.Tasks()[n-1])
+			p.tasks = append(p.tasks, all[n-1])
 		}
 	}
 	if p.tasks == nil {
@@ -74,6 +75,23 @@ func (t Timeline) Plan(ctx context.Context, m Move) (*Plan, error) {
 		p.files, err = plan(ctx, moving...)
 	}
 	return p, err
+}
+
+// statuses says where the files of each task stand. Those of an inherited task are filed under an ancestor.
+func statuses(ctx context.Context, s session.State, store *snapshot.Store) (map[int]snapshot.Status, error) {
+	all, tasks := map[int]snapshot.Status{}, s.Tasks()
+	for _, id := range append(slices.Clip(s.Ancestors), s.ID) {
+		known, err := store.Tasks(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		for _, task := range tasks {
+			if status, ok := known[task.Number]; ok && task.Session == id {
+				all[task.Number] = status
+			}
+		}
+	}
+	return all, nil
 }
 
 func (m Move) verb() string {
