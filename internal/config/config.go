@@ -20,6 +20,8 @@ type Config struct {
 	Hooks map[string][]HookGroup
 	// Effort is one of llm.Efforts.
 	Effort string
+	// Chat lists the bots that `hearth serve` runs.
+	Chat []Channel
 	// Untrusted describes the project's own settings when they are being ignored, and is otherwise nil.
 	Untrusted *Project
 

@@ -67,6 +67,9 @@ func (c *Config) KeyVars() []string {
 			}
 		}
 	}
+	for _, ch := range c.Chat {
+		names = append(names, ch.TokenEnv, ch.AppTokenEnv)
+	}
 	for name := range c.storedKeys {
 		names = append(names, name)
 	}

@@ -78,6 +78,7 @@ func build(dirs Dirs, s settings) (*Config, error) {
 		rules:        slices.Concat(s.allow, s.deny),
 		storedKeys:   keys,
 	}
+	c.addChat(s.chat)
 	var errs []error
 	for _, spec := range s.engines {
 		e, err := c.complete(spec)

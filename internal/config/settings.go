@@ -29,6 +29,7 @@ type settings struct {
 	budget                        Budget
 	noIdleSpending                bool
 	hooks                         map[string][]HookGroup
+	chat                          []Channel
 }
 
 // parseSettings reads a config file's text. Relative paths in it start from base.
@@ -57,6 +58,7 @@ func parseSettings(file, base string, text []byte) (settings, error) {
 		"effort":        func(v value) { s.effort = v.oneOf(llm.Efforts...) },
 		"idle_spending": func(v value) { s.noIdleSpending = !v.boolean() },
 		"hooks":         s.readHooks,
+		"chat":          s.readChat,
 	})
 	return s, errors.Join(top.errs...)
 }

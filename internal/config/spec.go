@@ -79,7 +79,7 @@ func readURL(v value, schemes ...string) string {
 func readVariable(v value) string {
 	name := strings.Trim(v.text(), "${}")
 	if !isVariable(name) {
-		v.failf("api_key_env takes the name of a variable, such as MY_API_KEY, not the key itself")
+		v.failf("%s takes the name of a variable, such as MY_API_KEY, not the key itself", v.name)
 	}
 	return name
 }

@@ -111,6 +111,9 @@ func (p *Project) read() error {
 	if err != nil {
 		return err
 	}
+	if p.settings.chat != nil {
+		return fmt.Errorf("%s: a project cannot set chat; move that to your own config", file)
+	}
 	if err := p.readClaudeHooks(); err != nil {
 		return err
 	}
