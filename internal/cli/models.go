@@ -59,9 +59,9 @@ func doctorCommand() *cobra.Command {
 		}},
 	}
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the config, keys, engines and sandbox", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the config, keys, engines, sandbox and chat apps", Args: cobra.NoArgs,
 		RunE: inPlace(func(ctx context.Context, p agent.Place, _ []string) error {
-			if !newSetup(p).Doctor(ctx, p.Root, checks...) {
+			if !newSetup(p).Doctor(ctx, p.Root, append(checks, chatChecks(p.Dirs)...)...) {
 				return exit{status: exitFailed}
 			}
 			return nil
