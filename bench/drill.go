@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"strings"
 	"sync"
 	"time"
@@ -76,8 +77,13 @@ func (d *drill) run(calls []Call, onStep func()) (lap, error) {
 		return lap{}, fmt.Errorf("%s stopped after %d of %d steps: %w\n%s", d.harness.Name, len(d.took), len(calls),
 			cmp.Or(err, io.ErrUnexpectedEOF), out[max(0, len(out)-1000):])
 	}
-	d.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	d.cpu = cpuTime(cmd)
 	return d.lap, nil
+}
+
+// cpuTime is that of a command that has ended, and of the children that it waited for.
+func cpuTime(cmd *exec.Cmd) time.Duration {
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 func (d *drill) ServeHTTP(w http.ResponseWriter, h *http.Request) {

@@ -1,11 +1,20 @@
 package main
 
-import (
-	"github.com/prometheus/procfs"
-)
+import "github.com/prometheus/procfs"
 
 // A footprint is what some processes hold at one moment.
-type footprint struct{ megabytes, threads, files float64 }
+type footprint struct {
+	megabytes, threads, files float64
+	largest                   float64 // the megabytes of the largest one
+}
+
+// peak is the higher of each figure.
+func (f footprint) peak(g footprint) footprint {
+	return footprint{max(f.megabytes, g.megabytes), max(f.threads, g.threads), max(f.files, g.files), max(f.largest, g.largest)}
+}
+
+// forkedNotExecuted is the kernel's flag on a child that still shows its parent's memory as its own.
+const forkedNotExecuted = 0x40
 
 // A tree is the processes that were started after it was made. The benchmark has a process
 // namespace to itself, so those are one agent's, even if they have left their parents.
@@ -27,11 +36,12 @@ func (t tree) footprint() (f footprint) {
 			continue
 		}
 		stat, err := p.Stat()
-		if err != nil {
-			continue // It has just ended.
+		if err != nil || stat.Flags&forkedNotExecuted != 0 {
+			continue
 		}
 		files, _ := p.FileDescriptorsLen()
-		f = footprint{f.megabytes + float64(stat.ResidentMemory())/1e6, f.threads + float64(stat.NumThreads), f.files + float64(files)}
+		size := float64(stat.ResidentMemory()) / 1e6
+		f = footprint{f.megabytes + size, f.threads + float64(stat.NumThreads), f.files + float64(files), max(f.largest, size)}
 	}
 	return f
 }

@@ -60,8 +60,8 @@ func choose(args []string) (chosen []benchmark, _ error) {
 	if _, ok := tariffs[*modelID]; !ok {
 		return nil, fmt.Errorf("-model: cache.go has no tariff for %s", *modelID)
 	}
-	if !(*speed >= 1) || min(*jobs, *rounds) < 1 || *stepCount < 3 || *soakCount < soakParts {
-		return nil, fmt.Errorf("-speed, -jobs and -rounds must be at least 1, -steps 3 and -soak %d", soakParts)
+	if !(*speed >= 1) || min(*jobs, *rounds) < 1 || *stepCount < len(stepKinds) || *soakCount < soakParts {
+		return nil, fmt.Errorf("-speed, -jobs and -rounds must be at least 1, -steps %d and -soak %d", len(stepKinds), soakParts)
 	}
 	for _, arg := range args {
 		i := slices.IndexFunc(benchmarks, func(b benchmark) bool { return b.name == arg })

@@ -21,12 +21,17 @@ func soak(all []*Harness) error {
 			calls[i].Run = fmt.Sprintf(`awk '{print "part-" %d, $0}' large.txt`, i)
 		}
 	}
+	d, err := newDrill(all[0], scenario)
+	if err != nil {
+		return err
+	}
+	defer d.close()
 	t, err := newTree()
 	if err != nil {
 		return err
 	}
 	var samples []footprint
-	lap, err := runOnce(all[0], scenario, calls, func() { samples = append(samples, t.footprint()) })
+	lap, err := d.run(calls, func() { samples = append(samples, t.footprint()) })
 	if err != nil {
 		return err
 	}
@@ -37,7 +42,7 @@ func soak(all []*Harness) error {
 		from, to := part*len(calls)/soakParts, (part+1)*len(calls)/soakParts
 		var p footprint
 		for _, s := range samples[from+1 : to+1] {
-			p = footprint{max(p.megabytes, s.megabytes), max(p.threads, s.threads), max(p.files, s.files)}
+			p = p.peak(s)
 		}
 		peaks = append(peaks, p)
 		row(fmt.Sprint(from+1, "–", to), fmt.Sprintf("%.1f", p.megabytes), p.threads, p.files)

@@ -40,7 +40,8 @@ func start(all []*Harness) error {
 			if round > 0 { // The first fills the agent's own caches and the system's.
 				measured.add("Exec to first request, ms", d.harness, millis(lap.first))
 				measured.add("CPU time of the run, ms", d.harness, millis(lap.cpu))
-				measured.add("Peak memory, MB", d.harness, peak)
+				measured.add("Peak memory, MB", d.harness, peak.megabytes)
+				measured.add("… of the largest process", d.harness, peak.largest)
 				measured.add("Exec to a usable prompt, ms", d.harness, millis(ready))
 			}
 		}
@@ -49,10 +50,10 @@ func start(all []*Harness) error {
 	return nil
 }
 
-func (d *drill) peakMemory() (megabytes float64, _ error) {
+func (d *drill) peakMemory() (most footprint, _ error) {
 	t, err := newTree()
 	if err != nil {
-		return 0, err
+		return most, err
 	}
 	ended := make(chan error)
 	go func() {
@@ -63,9 +64,9 @@ func (d *drill) peakMemory() (megabytes float64, _ error) {
 	for {
 		select {
 		case err := <-ended:
-			return megabytes, err
+			return most, err
 		case <-time.After(time.Millisecond):
-			megabytes = max(megabytes, t.footprint().megabytes)
+			most = most.peak(t.footprint())
 		}
 	}
 }

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"time"
 )
 
-var stepKinds = []string{"read", "edit", "shell"}
+var stepKinds = []string{"read", "edit", "command that only reads", "command that writes"}
 
 // steps measures each agent's own time for a step, with a provider that answers at once.
 func steps(all []*Harness) error {
@@ -14,7 +15,7 @@ func steps(all []*Harness) error {
 	var measured figures
 	for range laps {
 		for _, h := range all {
-			lap, err := runOnce(h, scenario, calls, nil)
+			lap, err := ownTime(h, scenario, calls)
 			if err != nil {
 				return err
 			}
@@ -25,18 +26,18 @@ func steps(all []*Harness) error {
 				byKind[i%len(stepKinds)] += took
 			}
 			n := float64(len(calls))
-			measured.add("Time for a step, ms", h, millis(total)/n)
+			measured.add("Own time for a step, ms", h, millis(total)/n)
 			for i, kind := range stepKinds {
 				measured.add("… "+kind, h, millis(byKind[i])/n*float64(len(stepKinds)))
 			}
-			measured.add("CPU time for a step, ms", h, millis(lap.cpu)/n)
+			measured.add("Own CPU time for a step, ms", h, millis(lap.cpu)/n)
 		}
 	}
 	measured.print(fmt.Sprintf("Steps, %d in each of %d rounds", len(calls), laps), all)
 	return nil
 }
 
-// chores is a repository of n small files, and calls that read each, edit it and search it.
+// chores is a repository of n small files, and calls that read, edit, search and copy each.
 // What a call needs to show is in no call's own text, so only a real result can show it.
 func chores(n int) (*Scenario, []Call) {
 	s := &Scenario{Name: "steps", Setup: fmt.Sprintf(`for i in $(seq %d); do
@@ -44,20 +45,37 @@ func chores(n int) (*Scenario, []Call) {
 	done`, n)}
 	var calls []Call
 	for i := 1; i <= n; i++ {
-		file := fmt.Sprintf("note%d.txt", i)
+		file, copied := fmt.Sprintf("note%d.txt", i), fmt.Sprintf("copy%d.txt", i)
 		calls = append(calls,
 			Call{Read: file, Need: []string{fmt.Sprintf("note %d starts", i)}},
 			Call{Edit: file, Old: "state: open", New: "state: closed"},
-			Call{Run: "grep -H state " + file, Need: []string{file + ":state: closed"}})
+			Call{Run: "grep -H state " + file, Need: []string{file + ":state: closed"}},
+			Call{Run: "cp " + file + " " + copied + " && grep -Hc item " + copied, Need: []string{copied + ":60"}})
 	}
 	return s, calls
 }
 
-func runOnce(h *Harness, s *Scenario, calls []Call, onStep func()) (lap, error) {
+// ownTime takes an agent through the calls, and subtracts what their commands take with no agent.
+func ownTime(h *Harness, s *Scenario, calls []Call) (lap, error) {
 	d, err := newDrill(h, s)
 	if err != nil {
 		return lap{}, err
 	}
 	defer d.close()
-	return d.run(calls, onStep)
+	l, err := d.run(calls, nil)
+	if err != nil {
+		return l, err
+	}
+	for i, c := range calls {
+		if c.Run == "" {
+			continue
+		}
+		cmd, began := d.command(context.Background(), "bash", "-c", c.Run), time.Now()
+		if err := cmd.Run(); err != nil {
+			return l, fmt.Errorf("%s: %w", c.Run, err)
+		}
+		l.took[i] -= time.Since(began)
+		l.cpu -= cpuTime(cmd)
+	}
+	return l, nil
 }
