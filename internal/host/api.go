@@ -36,6 +36,7 @@ type Command interface{ command() }
 
 type (
 	// A Prompt starts a task or, during one, enters at its next step.
+	// It waits for the task's end if it runs a skill, or follows something that waits.
 	Prompt agent.Input
 	// A Line is what the user typed: a prompt with @files, a /command or a !command.
 	Line string

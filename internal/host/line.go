@@ -78,12 +78,10 @@ func (s *Session) line(ctx context.Context, text string) error {
 
 // schedule runs f once the agent is free.
 func (s *Session) schedule(f func(context.Context, *agent.Agent) (Done, error)) {
-	s.enqueue(func() {
-		s.jobs = append(s.jobs, func(ctx context.Context, a *agent.Agent) Done {
-			done, err := f(ctx, a)
-			return outcome(ctx, done, err)
-		})
-	})
+	s.enqueue(turn{job: func(ctx context.Context, a *agent.Agent) Done {
+		done, err := f(ctx, a)
+		return outcome(ctx, done, err)
+	}})
 }
 
 func outcome(ctx context.Context, done Done, err error) Done {

@@ -20,8 +20,7 @@ type Session struct {
 
 	mu        sync.Mutex
 	agent     *agent.Agent
-	jobs      []job
-	queued    []agent.Input // prompts that have not reached the agent
+	waiting   []turn // in the order sent
 	busy      bool
 	interrupt context.CancelFunc // ends the running job, or else the rest between jobs
 	rested    bool               // nothing more is worth doing until the next job
@@ -33,6 +32,15 @@ type Session struct {
 
 // A job has the agent to itself.
 type job func(context.Context, *agent.Agent) Done
+
+// A turn is a job that waits.
+type turn struct {
+	job
+	prompt *agent.Input // what the job runs, if it is a task
+}
+
+// steers reports whether the turn can join a running task. A skill needs one of its own.
+func (t turn) steers() bool { return t.prompt != nil && t.prompt.Skill == "" }
 
 // Open takes up the session in log, or with a nil log begins one.
 func Open(w *agent.Workspace, o agent.Options, log *session.Log, settings session.Settings) (*Session, error) {
@@ -120,23 +128,18 @@ func (s *Session) work() {
 // take returns the next job, if there is one, and makes cancel the way to interrupt what comes next.
 func (s *Session) take(cancel context.CancelFunc) (next job, closed bool) {
 	s.change(func() {
-		switch {
-		case len(s.jobs) > 0:
-			next, s.jobs = s.jobs[0], s.jobs[1:]
-		case len(s.queued) > 0:
-			in := s.queued[0]
-			s.queued = s.queued[1:]
-			next = func(ctx context.Context, a *agent.Agent) Done { return Done{End: a.Run(ctx, in)} }
+		if len(s.waiting) > 0 {
+			next, s.waiting = s.waiting[0].job, s.waiting[1:]
 		}
 		s.busy, s.rested, s.interrupt, closed = next != nil, false, cancel, s.closed
 	})
 	return next, closed
 }
 
-// enqueue runs add, which adds work, and ends the rest that the agent may be taking.
-func (s *Session) enqueue(add func()) {
+// enqueue adds work, and ends the rest that the agent may be taking.
+func (s *Session) enqueue(t turn) {
 	s.change(func() {
-		if add(); !s.busy {
+		if s.waiting = append(s.waiting, t); !s.busy {
 			s.interrupt()
 		}
 	})
@@ -151,7 +154,8 @@ func (s *Session) Send(ctx context.Context, c Command) (err error) {
 	}
 	switch c := c.(type) {
 	case Prompt:
-		s.enqueue(func() { s.queued = append(s.queued, agent.Input(c)) })
+		in := agent.Input(c)
+		s.enqueue(turn{prompt: &in, job: func(ctx context.Context, a *agent.Agent) Done { return Done{End: a.Run(ctx, in)} }})
 	case Line:
 		return s.line(ctx, strings.TrimSpace(string(c)))
 	case Answer:
@@ -170,25 +174,31 @@ func (s *Session) Send(ctx context.Context, c Command) (err error) {
 			}
 		})
 	case Recall:
-		if texts := textsOf(front{s}.Steering()); texts != nil {
-			s.watchers.send(Event{Recalled: texts})
-		}
+		s.change(func() {
+			if texts := s.queued(); texts != nil {
+				s.waiting = slices.DeleteFunc(s.waiting, func(t turn) bool { return t.prompt != nil })
+				s.watchers.send(Event{Recalled: texts})
+			}
+		})
 	case SetMode:
 		s.change(func() { s.agent.SetMode(permit.Mode(c)) })
 	}
 	return err
 }
 
-func textsOf(inputs []agent.Input) (texts []string) {
-	for _, in := range inputs {
-		texts = append(texts, in.Text)
+// queued lists the prompts that wait.
+func (s *Session) queued() (texts []string) {
+	for _, t := range s.waiting {
+		if t.prompt != nil {
+			texts = append(texts, t.prompt.Text)
+		}
 	}
 	return texts
 }
 
 func (s *Session) status() *Status {
 	s.mu.Lock()
-	a, status := s.agent, Status{Busy: s.busy || len(s.jobs)+len(s.queued) > 0, Queued: textsOf(s.queued)}
+	a, status := s.agent, Status{Busy: s.busy || len(s.waiting) > 0, Queued: s.queued()}
 	if s.question != nil {
 		status.Asking = s.question.ID
 	}
@@ -207,7 +217,11 @@ type front struct{ *Session }
 func (f front) Show(live agent.Live) { f.watchers.send(Event{Live: &live}) }
 
 func (f front) Steering() (inputs []agent.Input) {
-	f.change(func() { inputs, f.queued = f.queued, nil })
+	f.change(func() {
+		for len(f.waiting) > 0 && f.waiting[0].steers() {
+			inputs, f.waiting = append(inputs, *f.waiting[0].prompt), f.waiting[1:]
+		}
+	})
 	return inputs
 }
 

@@ -250,3 +250,14 @@ func TestClosingEndsTheTaskAndFreesTheLog(t *testing.T) {
 		}
 	})
 }
+
+func TestNothingOvertakesWhatWaits(t *testing.T) {
+	staged(t, agent.Options{}, func(x *stage) {
+		x.send(host.Line("one"))
+		x.send(host.Line("/review it"), host.Line("/clear"), host.Line("two"))
+		x.say("A.")
+		x.say("B.")
+		x.say("C.")
+		x.told(x.seen, "one A. (done) /review it B. (done) | (done) two C. (done)")
+	})
+}

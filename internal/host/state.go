@@ -12,7 +12,7 @@ func (s *Session) Path() string { return s.current().Log.Path() }
 // no task, background command, keep-alive or watcher.
 func (s *Session) Idle() bool {
 	s.mu.Lock()
-	a, rested := s.agent, s.rested && len(s.jobs)+len(s.queued) == 0
+	a, rested := s.agent, s.rested && len(s.waiting) == 0
 	s.mu.Unlock()
 	s.watchers.mu.Lock()
 	watched := len(s.watchers.all) > 0
