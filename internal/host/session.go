@@ -36,7 +36,8 @@ type job func(context.Context, *agent.Agent) Done
 // A turn is a job that waits.
 type turn struct {
 	job
-	prompt *agent.Input // what the job runs, if it is a task
+	prompt    *agent.Input // what the job runs, if it is a task
+	cancelled bool
 }
 
 // steers reports whether the turn can join a running task. A skill needs one of its own.
@@ -129,6 +130,9 @@ func (s *Session) work() {
 func (s *Session) take(cancel context.CancelFunc) (next job, closed bool) {
 	s.change(func() {
 		if len(s.waiting) > 0 {
+			if s.waiting[0].cancelled {
+				cancel()
+			}
 			next, s.waiting = s.waiting[0].job, s.waiting[1:]
 		}
 		s.busy, s.rested, s.interrupt, closed = next != nil, false, cancel, s.closed
@@ -171,6 +175,8 @@ func (s *Session) Send(ctx context.Context, c Command) (err error) {
 		s.change(func() {
 			if s.busy {
 				s.interrupt()
+			} else if len(s.waiting) > 0 { // It is about to begin.
+				s.waiting[0].cancelled = true
 			}
 		})
 	case Recall:

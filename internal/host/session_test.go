@@ -261,3 +261,13 @@ func TestNothingOvertakesWhatWaits(t *testing.T) {
 		x.told(x.seen, "one A. (done) /review it B. (done) | (done) two C. (done)")
 	})
 }
+
+func TestACancelRightAfterAPromptIsNotLost(t *testing.T) {
+	staged(t, agent.Options{}, func(x *stage) {
+		for range 20 {
+			if x.send(host.Line("one"), host.Cancel{}); x.Status().Busy {
+				x.Fatal("the task goes on")
+			}
+		}
+	})
+}
