@@ -73,6 +73,10 @@ type Event struct {
 	Recalled []string
 	// Switched is the ID of another session that takes this one's place. Its entries follow.
 	Switched string
+
+	// With Switched: that session's log, and its latest entry at the time.
+	path string
+	seq  int64
 }
 
 // A Question is the agent's, numbered.

@@ -113,8 +113,10 @@ func (s *Session) work() {
 			return
 		case next != nil:
 			done := next(ctx, a)
-			s.change(func() { s.busy = false })
-			s.watchers.send(Event{Done: &done})
+			s.change(func() {
+				s.busy = false
+				s.watchers.send(Event{Done: &done})
+			})
 		default:
 			if a.Interactive {
 				a.Rest(ctx)

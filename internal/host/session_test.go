@@ -271,3 +271,14 @@ func TestACancelRightAfterAPromptIsNotLost(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowWatcherSeesEachSessionUnderItsOwnID(t *testing.T) {
+	staged(t, agent.Options{}, func(x *stage) {
+		slow := x.Watch(x.Context(), host.Now)
+		for _, prompt := range []string{"one", "two"} {
+			x.send(host.Line("/clear"), host.Line(prompt))
+			x.say("A.")
+		}
+		x.told(x.follow(slow), "| (done) one A. (done) | (done) two A. (done)")
+	})
+}

@@ -188,11 +188,12 @@ func (s *Session) replace(log *session.Log, settings session.Settings) error {
 		return err
 	}
 	old.Close()
+	a.Log.Publish(s.publish)
 	s.change(func() {
 		s.agent = a
-		s.watchers.send(Event{Switched: a.Log.State().ID})
+		state := a.Log.State()
+		s.watchers.send(Event{Switched: state.ID, path: a.Log.Path(), seq: state.Seq})
 	})
-	a.Log.Publish(s.publish)
 	return nil
 }
 

@@ -90,10 +90,11 @@ func (s *Session) Watch(ctx context.Context, after int64) iter.Seq2[Event, error
 	stored := log.State().Seq
 	w, sent := s.watchers.add(open...)
 	s.mu.Unlock()
-	context.AfterFunc(ctx, func() { s.watchers.remove(w) })
+	unhook := context.AfterFunc(ctx, func() { s.watchers.remove(w) })
 
 	return func(yield func(Event, error) bool) {
 		defer s.watchers.remove(w)
+		defer unhook()
 		// Later entries are pending, in their order with the progress that they supersede.
 		if after != Now && !replay(log.Path(), &after, max(stored, sent), yield) {
 			return
@@ -113,7 +114,7 @@ func (s *Session) Watch(ctx context.Context, after int64) iter.Seq2[Event, error
 					return
 				}
 				if e.Switched != "" {
-					if after = 0; !replay(s.Path(), &after, s.current().Log.State().Seq, yield) {
+					if after = 0; !replay(e.path, &after, e.seq, yield) {
 						return
 					}
 				}
