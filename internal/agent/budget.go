@@ -15,6 +15,11 @@ func (a *Agent) budgeted() bool {
 	return a.MaxBudget > 0 || a.Config.Budget.Session > 0 || a.Config.Budget.Day > 0
 }
 
+// Succeed counts what another agent spent as spent by this one's run. It is called before any work.
+func (a *Agent) Succeed(old *Agent) {
+	a.spentBefore -= old.Log.State().Bill.USD - old.spentBefore
+}
+
 func errNoPrice(m llm.Model) error {
 	return fmt.Errorf("a budget is set, but the price of %s is unknown; add `price: {input: …, cache_read: …, output: …}` to engine %s", m.ID, m.Name)
 }

@@ -282,3 +282,13 @@ func TestASlowWatcherSeesEachSessionUnderItsOwnID(t *testing.T) {
 		x.told(x.follow(slow), "| (done) one A. (done) | (done) two A. (done)")
 	})
 }
+
+func TestTheBudgetOfARunOutlastsItsSessions(t *testing.T) {
+	staged(t, agent.Options{MaxBudget: 0.1}, func(x *stage) {
+		x.usage = llm.Usage{Output: 100_000}
+		x.send(host.Line("one"))
+		x.say("A.")
+		x.send(host.Line("/clear"), host.Line("/clear"), host.Line("two"))
+		x.told(x.seen, "one A. (done) | (done) | (done) two (budget)")
+	})
+}

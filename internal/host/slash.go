@@ -188,6 +188,7 @@ func (s *Session) replace(log *session.Log, settings session.Settings) error {
 		return err
 	}
 	old.Close()
+	a.Succeed(old)
 	a.Log.Publish(s.publish)
 	s.change(func() {
 		s.agent = a
