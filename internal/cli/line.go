@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -50,7 +51,8 @@ func converse(ctx context.Context, c host.Conversation, first string) error {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
-	events, lines := watch(ctx, c), readLines()
+	var unread error
+	events, lines := watch(ctx, c), readLines(&unread)
 	p.submit(ctx, first)
 	for {
 		var input <-chan string
@@ -67,10 +69,16 @@ func converse(ctx context.Context, c host.Conversation, first string) error {
 				return nil
 			}
 		case line, ok := <-input:
-			if !ok {
+			switch {
+			case ok:
+				p.submit(ctx, line)
+			case unread != nil:
+				return failed(fmt.Errorf("cannot read standard input: %w", unread))
+			case p.question != nil:
+				return exit{exitApproval, errors.New("the input ended before the question was answered")}
+			default:
 				return exit{status: exitFor(p.last)}
 			}
-			p.submit(ctx, line)
 		case <-tick:
 			p.print(fmt.Sprintf("%s left ", time.Until(p.until).Round(time.Second)), "\r")
 		case <-interrupts:
@@ -101,7 +109,8 @@ func watch(ctx context.Context, c host.Conversation) <-chan host.Event {
 	return events
 }
 
-func readLines() <-chan string {
+// readLines sets *err before it closes the channel.
+func readLines(err *error) <-chan string {
 	lines := make(chan string)
 	go func() {
 		defer close(lines)
@@ -110,6 +119,7 @@ func readLines() <-chan string {
 		for scanner.Scan() {
 			lines <- scanner.Text()
 		}
+		*err = scanner.Err()
 	}()
 	return lines
 }
