@@ -97,7 +97,7 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 	}
 	text := prompt
 	if f.headless {
-		if text, err = withPiped(prompt, f.latest || f.resume != ""); err != nil {
+		if text, err = withPiped(ctx, prompt, f.latest || f.resume != ""); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,13 +21,13 @@ const (
 )
 
 // withPiped joins standard input to a headless prompt. A prompt that ends in " -" waits for it however long it takes.
-func withPiped(prompt string, resuming bool) (string, error) {
+func withPiped(ctx context.Context, prompt string, resuming bool) (string, error) {
 	prompt, insisted := strings.CutSuffix(" "+prompt, " -")
 	prompt = strings.TrimSpace(prompt)
 	piped := ""
 	if insisted || !isTerminal(os.Stdin) {
 		var err error
-		if piped, err = readPiped(insisted || prompt == "" && !resuming); err != nil {
+		if piped, err = readPiped(ctx, insisted || prompt == "" && !resuming); err != nil {
 			return "", err
 		}
 	}
@@ -41,31 +42,38 @@ func withPiped(prompt string, resuming bool) (string, error) {
 	return prompt + "\n\n<stdin>\n" + piped + "\n</stdin>", nil
 }
 
-func readPiped(patient bool) (string, error) {
-	in := bufio.NewReader(os.Stdin)
-	begun := make(chan error, 1)
+func readPiped(ctx context.Context, patient bool) (string, error) {
+	var data []byte
+	begun, done := make(chan struct{}), make(chan error, 1)
 	go func() {
-		_, err := in.Peek(1)
-		begun <- err
+		var err error
+		in := bufio.NewReader(os.Stdin)
+		if _, closed := in.Peek(1); closed == nil {
+			close(begun)
+			data, err = io.ReadAll(io.LimitReader(decoded(in), largestInput+1))
+		}
+		done <- err
 	}()
 	var timeout <-chan time.Time
 	if !patient {
 		timeout = time.After(firstByte)
 	}
-	select {
-	case err := <-begun:
-		if err != nil {
-			return "", nil // It is empty, or closed.
+	for waiting := begun; ; {
+		select {
+		case <-waiting:
+			waiting, timeout = nil, nil
+		case <-ctx.Done():
+			return "", exit{status: exitInterrupted}
+		case <-timeout:
+			complain(fmt.Sprintf("hearth: nothing came on standard input in %s, so it is ignored. Add the argument - to wait for it, or </dev/null not to wait at all.", firstByte))
+			return "", nil
+		case err := <-done:
+			if len(data) > largestInput {
+				return "", fmt.Errorf("standard input is over %d MB; save it to a file, and ask about that file", largestInput>>20)
+			}
+			return strings.Trim(string(data), "\r\n"), err
 		}
-	case <-timeout:
-		complain(fmt.Sprintf("hearth: nothing came on standard input in %s, so it is ignored. Add the argument - to wait for it, or </dev/null not to wait at all.", firstByte))
-		return "", nil
 	}
-	data, err := io.ReadAll(io.LimitReader(decoded(in), largestInput+1))
-	if len(data) > largestInput {
-		return "", fmt.Errorf("standard input is over %d MB; save it to a file, and ask about that file", largestInput>>20)
-	}
-	return strings.Trim(string(data), "\r\n"), err
 }
 
 // decoded reads text as UTF-8, or as its byte order mark says.
