@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"slices"
 )
@@ -18,7 +19,7 @@ func lines(r io.Reader) iter.Seq2[[]byte, error] {
 	const longestLine = 256 << 20
 	return func(yield func([]byte, error) bool) {
 		scanner := bufio.NewScanner(r)
-		scanner.Buffer(nil, longestLine)
+		scanner.Buffer(make([]byte, 32<<10), longestLine)
 		scanner.Split(func(data []byte, _ bool) (int, []byte, error) {
 			if i := bytes.IndexByte(data, '\n'); i >= 0 {
 				return i + 1, data[:i+1], nil
@@ -51,24 +52,15 @@ func decode(line []byte) (e Entry, err error) {
 }
 
 // fold replays a log. It returns the state and the length in bytes of the complete lines.
-func fold(r io.ReadSeeker) (State, int64, error) {
-	state, size, rewinds, err := foldSpans(r, nil)
-	if err != nil || len(rewinds) == 0 {
-		return state, size, err
+func fold(r io.ReaderAt) (s State, size int64, err error) {
+	rewinds, size, err := findRewinds(r)
+	if err != nil {
+		return s, 0, err
 	}
-	// Only now is it known which branches were abandoned.
-	state, size, _, err = foldSpans(r, activeSpans(rewinds, state.Seq))
-	return state, size, err
-}
-
-func foldSpans(r io.ReadSeeker, active []span) (s State, size int64, rewinds []Entry, err error) {
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
-		return s, 0, nil, err
-	}
-	number := 0
-	for line, err := range lines(r) {
+	active, number := activeSpans(rewinds, math.MaxInt64), 0
+	for line, err := range lines(io.NewSectionReader(r, 0, size)) {
 		var e Entry
-		number, size = number+1, size+int64(len(line))
+		number++
 		if err == nil {
 			e, err = decode(line)
 		}
@@ -79,17 +71,29 @@ func foldSpans(r io.ReadSeeker, active []span) (s State, size int64, rewinds []E
 			err = s.accepts(e)
 		}
 		if err != nil {
-			return s, 0, nil, fmt.Errorf("line %d: %w", number, err)
+			return s, 0, fmt.Errorf("line %d: %w", number, err)
 		}
-		if e.Rewind != nil {
-			rewinds = append(rewinds, e)
-		}
-		s.apply(e, active == nil || slices.ContainsFunc(active, func(a span) bool { return a.first <= e.Seq && e.Seq <= a.last }))
+		s.apply(e, slices.ContainsFunc(active, func(a span) bool { return a.first <= e.Seq && e.Seq <= a.last }))
 	}
 	if s.Seq == 0 {
-		return s, 0, nil, errors.New("the log is empty")
+		return s, 0, errors.New("the log is empty")
 	}
-	return s, size, rewinds, nil
+	return s, size, nil
+}
+
+// findRewinds reads ahead, to learn which branches were abandoned. It decodes little else.
+func findRewinds(r io.ReaderAt) (rewinds []Entry, size int64, _ error) {
+	for line, err := range lines(io.NewSectionReader(r, 0, math.MaxInt64)) {
+		if err != nil {
+			return nil, 0, err
+		}
+		if size += int64(len(line)); bytes.Contains(line, []byte(`"rewind"`)) {
+			if e, _ := decode(line); e.Rewind != nil { // The replay reports a bad line.
+				rewinds = append(rewinds, e)
+			}
+		}
+	}
+	return rewinds, size, nil
 }
 
 // accepts checks that an entry can come next.
