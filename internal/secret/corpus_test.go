@@ -23,7 +23,7 @@ func TestOrdinaryCode(t *testing.T) {
 		data, err := os.ReadFile(path)
 		text := string(data)
 		files++
-		if spans := m.find(text); len(spans) > 0 && spans[0].label == keyLabel && strings.Contains(text, " KEY-----") {
+		if spans := m.find(text, true); len(spans) > 0 && spans[0].label == keyLabel && strings.Contains(text, " KEY-----") {
 			keys++
 		} else if len(spans) > 0 {
 			t.Errorf("%s: %s at byte %d", path, spans[0].label, spans[0].start)

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,8 +13,9 @@ import (
 )
 
 const (
-	maxFolders  = 2000 // searched, nearest the root first
-	maxFileSize = 1 << 20
+	maxFolders   = 2000 // searched, nearest the root first
+	maxFileSize  = 1 << 20
+	maxOtherSize = 64 << 10 // of a file whose name does not suggest a secret
 )
 
 // projectFiles are the secrets in a project's files. What a file once held stays masked.
@@ -57,22 +57,22 @@ func digest(_ string, entries []dircache.Entry) folder {
 }
 
 // refresh reads the .env and key files that are new or have changed.
-func (p *projectFiles) refresh() { p.readAll(func(f folder) []string { return f.likely }) }
+func (p *projectFiles) refresh() { p.readAll(func(f folder) []string { return f.likely }, maxFileSize) }
 
-func (p *projectFiles) readAll(choose func(folder) []string) {
+func (p *projectFiles) readAll(choose func(folder) []string, maxSize int64) {
 	dirs := slices.Clone(p.roots)
 	for i := 0; i < min(len(dirs), maxFolders); i++ {
 		f := p.folders.Get(dirs[i])
 		dirs = append(dirs, f.subfolders...)
 		for _, path := range choose(f) {
-			p.learn(path)
+			p.learn(path, maxSize)
 		}
 	}
 }
 
-func (p *projectFiles) learn(path string) {
+func (p *projectFiles) learn(path string, maxSize int64) {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
 		return
 	}
 	stamp := dircache.StampOf(info)
@@ -97,11 +97,9 @@ func (p *projectFiles) learn(path string) {
 }
 
 func readText(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
+	text, err := os.ReadFile(path)
+	if err == nil && len(text) > 0 && text[0] >= 0xef { // Perhaps a byte order mark.
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	}
-	defer f.Close()
-	text, err := io.ReadAll(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
 	return string(text), err
 }

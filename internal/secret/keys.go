@@ -114,11 +114,11 @@ func (k keyParts) has(text string, s span) bool {
 	return s.end-s.start >= partSize && k[partAt(text, s.start)] && k[partAt(text, s.end-partSize)]
 }
 
-func (p *projectFiles) appendKeys(spans []span, text string) []span {
+func (p *projectFiles) appendKeys(spans []span, text string, search bool) []span {
 	runs := base64Runs(text, partSize)
 	// What looks like a line of a key may be from one in any file, which is worth a search.
-	if slices.ContainsFunc(runs, func(s span) bool { return couldBeKeyLine(text, s) && !p.keys.has(text, s) }) {
-		p.readAll(func(f folder) []string { return f.others })
+	if search && slices.ContainsFunc(runs, func(s span) bool { return couldBeKeyLine(text, s) && !p.keys.has(text, s) }) {
+		p.readAll(func(f folder) []string { return f.others }, maxOtherSize)
 	}
 	if strings.Contains(text, keyMarker) {
 		marked := markedKeys(text, longRuns(text))
@@ -134,6 +134,11 @@ func (p *projectFiles) appendKeys(spans []span, text string) []span {
 }
 
 func couldBeKeyLine(text string, s span) bool {
+	for checksum := range strings.FieldsSeq("h1: sha1- sha256- sha384- sha512- sha256= SHA256:") { // as in lock files
+		if strings.HasSuffix(text[:s.start], checksum) {
+			return false
+		}
+	}
 	run, rest := text[s.start:s.end], text[s.end:]
 	endsLine := rest == "" || strings.ContainsAny(rest[:1], "\r\n\\")
 	return (len(run) == 64 || len(run) == 70 || len(run) < 64 && len(run)%4 == 0 && endsLine) && isMixed(run) && looksRandom(run)

@@ -50,8 +50,9 @@ var maskPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Mask replaces each secret with a mask that says what it was, in the form [secret-masked:NAME:TAG].
-func (m *Masker) Mask(text string) string {
-	spans := m.find(text)
+func (m *Masker) Mask(text string) string { return m.replace(text, m.find(text, true)) }
+
+func (m *Masker) replace(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -77,7 +78,7 @@ func (m *Masker) Unmask(text, current string) (string, error) {
 		return text, nil
 	}
 	secrets := map[string]string{}
-	for _, s := range m.find(current) {
+	for _, s := range m.find(current, true) {
 		secrets[tagOf(m.maskOf(current, s))] = current[s.start:s.end]
 	}
 	var err error
@@ -108,15 +109,20 @@ func (m *Masker) maskOf(text string, s span) string {
 func tagOf(mask string) string { return mask[strings.LastIndexByte(mask, ':'):] }
 
 // find returns the secrets in text, in order. Those that overlap are joined.
-func (m *Masker) find(text string) []span {
+// With search, it first looks for new ones in the project's files.
+func (m *Masker) find(text string, search bool) []span {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.files.refresh()
+	if search {
+		m.files.refresh()
+	}
 	var spans []span
-	for _, v := range slices.Concat(m.files.values, m.given) {
+	values := slices.Concat(m.files.values, m.given)
+	for _, v := range values {
 		spans = v.appendSpans(spans, text)
 	}
-	spans = m.files.appendKeys(appendTokens(spans, text), text)
+	spans = m.files.appendKeys(appendTokens(spans, text), text, search)
+	spans = appendCuts(spans, text, values)
 	if len(spans) > 0 && m.Has(text) {
 		masks := maskPattern().FindAllStringIndex(text, -1)
 		spans = slices.DeleteFunc(spans, func(s span) bool {

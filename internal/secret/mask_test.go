@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
+	"go/build"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -197,5 +198,14 @@ func BenchmarkMask(b *testing.B) {
 	text := strings.Repeat(string(code), 20)[:50<<10]
 	for b.Loop() {
 		m.Mask(text)
+	}
+}
+
+// The project is the Go source tree, and the line could be from a key in any of its files.
+func BenchmarkFirstKeyLikeLine(b *testing.B) {
+	w, _, r := setup(b)
+	root, line := filepath.Join(build.Default.GOROOT, "src"), random(r, mixed, 64)
+	for b.Loop() {
+		New(root, w.Data).Mask(line)
 	}
 }
