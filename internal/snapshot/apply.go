@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"hearth/internal/atomicfile"
 )
@@ -90,6 +91,11 @@ func (s *Store) make(c change) error {
 	if c.After.Hash != "" {
 		if data, err = s.objects.get(c.After.Hash); err != nil {
 			return err
+		}
+		if s.Restoring != nil {
+			if err := s.Restoring(path, time.Unix(0, c.After.Stamp.Modified)); err != nil {
+				return err
+			}
 		}
 	}
 	if dir, _ := lstat(filepath.Dir(path)); dir.Kind == isFolder && dir.Mode&0o200 == 0 && os.Chmod(filepath.Dir(path), dir.Mode|0o200) == nil {

@@ -79,6 +79,9 @@ func (s *Store) Diff(c Change) string {
 	} else {
 		fmt.Fprintf(&out, "%s: %d bytes become %d\n", c.Path, c.before.Stamp.Size, c.after.Stamp.Size)
 	}
+	if s.Mask != nil {
+		return s.Mask(out.String())
+	}
 	return out.String()
 }
 

@@ -31,7 +31,8 @@ func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
 		head := s.loadHead()
 		sc := scanner{Store: s, ctx: ctx, group: walk.NewGroup(), start: time.Now()}
 		if time.Since(s.tooLarge) > time.Minute { // Finding out takes long.
-			tree = sc.list(s.root, "", walk.Above(s.root, s.root), s.tree, false)
+			sc.tracked.load(s.root)
+			tree = sc.list(s.root, "", walk.Above(s.root, s.root), s.tree, subfolder{})
 			if s.tooLarge = (time.Time{}); sc.entries.Load() > s.limits.entries || sc.smallBytes.Load() > s.limits.project {
 				s.tooLarge = time.Now()
 			}
@@ -95,8 +96,8 @@ func (sc *scanner) settled(st stamp) bool {
 }
 
 // list returns a folder as it is now, which is old itself if nothing in it differs, or nil if it
-// cannot be read. With sameNames, the folder's own stamp has shown that its names are old's.
-func (sc *scanner) list(dir, prefix string, rules walk.Rules, old *folder, sameNames bool) *folder {
+// cannot be read.
+func (sc *scanner) list(dir, prefix string, rules walk.Rules, old *folder, self subfolder) *folder {
 	if sc.ctx.Err() != nil || sc.entries.Load() > sc.limits.entries {
 		return nil
 	}
@@ -105,18 +106,20 @@ func (sc *scanner) list(dir, prefix string, rules walk.Rules, old *folder, sameN
 		return nil
 	}
 	f := folder{}
-	if sameNames = sameNames && old != nil; sameNames {
+	sameNames := self.sameNames && old != nil
+	if sameNames {
 		f.entries = old.entries
 	} else if f.entries, err = readNames(dir, old); err != nil {
 		h.close()
 		return nil
 	}
 	rules = rules.Enter(dir, prefix, func(n string) bool { return f.find(name(n)).Name != "" })
-	sameRules := old != nil && old.rules != nil && old.rules.Equal(rules)
+	sameRules := old != nil && old.rules != nil && old.rules.Equal(rules) && old.index == sc.tracked.stamp
+	f.index = sc.tracked.stamp
 	if f.rules = &rules; sameRules {
 		f.rules = old.rules
 	}
-	d := draft{folder: f, shared: sameNames}
+	d := draft{folder: f, shared: sameNames, excluded: self.Excluded}
 	subs := sc.refresh(h, prefix, &d, sameNames && sameRules)
 	h.close()
 
@@ -125,7 +128,7 @@ func (sc *scanner) list(dir, prefix string, rules walk.Rules, old *folder, sameN
 		sub := &subs[i]
 		sc.group.Do(&wg, func() {
 			n := string(sub.Name)
-			sub.sub = sc.list(dir+string(filepath.Separator)+n, prefix+n+"/", *f.rules, sub.sub, sub.sameNames)
+			sub.sub = sc.list(dir+string(filepath.Separator)+n, prefix+n+"/", *f.rules, sub.sub, *sub)
 		})
 	}
 	wg.Wait()
@@ -152,7 +155,8 @@ func readNames(dir string, old *folder) ([]entry, error) {
 // A draft is a folder whose entries are copied only when one changes.
 type draft struct {
 	folder
-	shared bool
+	shared   bool
+	excluded bool // it is ignored, and is listed only for its tracked files
 }
 
 func (d *draft) set(i int, e entry) {
@@ -181,7 +185,7 @@ func (d *draft) finish(old *folder, sameRules bool) *folder {
 type subfolder struct {
 	entry
 	index     int
-	sameNames bool
+	sameNames bool // its own stamp has shown that its names are as before
 }
 
 // refresh brings entries up to date, but for the subfolders, which it returns. A file that has to be
@@ -198,12 +202,16 @@ func (sc *scanner) refresh(h handle, prefix string, d *draft, sameIgnored bool) 
 			st = state{Kind: isHidden}
 		}
 		same := old.Settled && st.Stamp == old.Stamp && st.Mode == old.Mode && st.Kind == old.Kind
-		switch n := string(old.Name); {
-		case (!sameIgnored || st.Kind != old.Kind) && (walk.IsGit(n) || d.rules.Ignores(prefix+n, st.Kind == isFolder)):
+		n, excluded := string(old.Name), false
+		if !sameIgnored || st.Kind != old.Kind || st.Kind == isFolder && old.Excluded {
+			excluded = (d.excluded || d.rules.Ignores(prefix+n, st.Kind == isFolder)) && !sc.tracked.has(prefix+n)
+		}
+		switch {
+		case walk.IsGit(n) || excluded && (st.Kind != isFolder || !sc.tracked.hasBelow(prefix+n)):
 			d.set(i, entry{Name: old.Name, state: state{Kind: st.Kind, Unkept: true}, Ignored: true})
 			continue
 		case st.Kind == isFolder:
-			subs = append(subs, subfolder{entry{Name: old.Name, state: st, Settled: sc.settled(st.Stamp), Listing: old.Listing, sub: old.sub}, i, same})
+			subs = append(subs, subfolder{entry{Name: old.Name, state: st, Settled: sc.settled(st.Stamp), Excluded: excluded, Listing: old.Listing, sub: old.sub}, i, same})
 			continue
 		case !same:
 			d.set(i, entry{Name: old.Name, state: st, Settled: sc.settled(st.Stamp)})

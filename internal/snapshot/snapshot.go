@@ -1,7 +1,7 @@
 // Package snapshot keeps what each task did to a project's files, so that it can be undone.
 //
 // A [Store] belongs to one project and lives outside it. Any number of processes and goroutines may
-// use it at once. It needs no git, and never reads or changes the content of a .git.
+// use it at once. It needs no git, and never keeps or changes the content of a .git.
 //
 //	store, err := snapshot.Open(dir, root)
 //	go store.Warm(ctx)                         // optional: the first copy takes a while
@@ -55,6 +55,11 @@ type limits struct {
 
 // A Store is one project's snapshots.
 type Store struct {
+	// Mask, if set, is applied to what Diff shows.
+	Mask func(string) string
+	// Restoring, if set, is told of each version of a file before it is put back. Its error stops that.
+	Restoring func(path string, modified time.Time) error
+
 	dir, root string
 	limits    limits
 	objects   objects
@@ -63,7 +68,8 @@ type Store struct {
 	log     log
 
 	scanLock lock
-	tree     *folder   // the project as last seen
+	tree     *folder // the project as last seen
+	tracked  tracked
 	tooLarge time.Time // when it was last found to be
 
 	checkpoint func() // called wherever a crash would leave Apply half done

@@ -306,3 +306,13 @@ func TestOpensVersion1(t *testing.T) {
 		t.Error("opened a newer format")
 	}
 }
+
+func TestTrackedFilesAreCoveredThoughIgnored(t *testing.T) {
+	testenv.Need(t, "git")
+	p := newProject(t)
+	p.sh("git init -q; mkdir -p build/sub; for f in a.log b.log build/sub/kept build/sub/junk; do echo old >$f; done; printf '*.log\\nbuild\\n' >.gitignore")
+	p.step(Task{"other", 1}, "git add -f a.log build/sub/kept")
+	p.step(one, "echo new | tee a.log b.log build/sub/junk; rm build/sub/kept; git rm -qf --cached a.log")
+	p.equal(summary(p.undo(one)), "modified a.log?, created build/sub/kept?")
+	p.equal(p.sh("cat a.log build/sub/kept"), "old\nold\n")
+}

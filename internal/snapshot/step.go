@@ -26,6 +26,7 @@ type Step struct {
 	// process has died, and when.
 	alive *flock.Flock
 	done  chan struct{}
+	tree  *folder // as it was at the start, once Unchanged has needed it
 }
 
 func (s *Store) stepFile(number int) string {
@@ -121,6 +122,24 @@ func (step *Step) End() ([]Change, error) {
 		return err
 	})
 	return describe(changes, nil), err
+}
+
+// Unchanged reports whether a file is known to hold what it held when the step began.
+func (step *Step) Unchanged(path string) bool {
+	s := step.store
+	if step.start.Action == running {
+		step.tree = s.load(step.start.Tree, step.tree)
+	}
+	n := s.nameOf(path)
+	before, _ := step.tree.lookup(n)
+	if i := slices.IndexFunc(step.start.Changes, func(c change) bool { return c.Path == n }); i >= 0 {
+		before.state = step.start.Changes[i].Before
+	}
+	if before.Hash == "" {
+		return false
+	}
+	now, err := s.capture(n)
+	return err == nil && now.Kind == before.Kind && now.Hash == before.Hash
 }
 
 // Cancel ends a step whose call is known to have written nothing, such as an edit that was

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/dircache"
 	"hearth/internal/walk"
 )
 
@@ -14,7 +15,8 @@ import (
 type folder struct {
 	entries []entry // by name
 	hash    string
-	rules   *walk.Rules // that gave the entries their Ignored; nil if read from the store
+	rules   *walk.Rules    // that gave the entries their Ignored; nil if read from the store
+	index   dircache.Stamp // of git's index, which had its say too
 }
 
 // An entry is a name in a folder.
@@ -22,6 +24,8 @@ type entry struct {
 	Name name `json:"name"`
 	state
 	Ignored bool `json:"ignored,omitempty"`
+	// Excluded marks a folder that would be Ignored, but for the files in it that git tracks.
+	Excluded bool `json:"excluded,omitempty"`
 	// Settled says that the stamp was old enough, when read, for any later change to alter it.
 	Settled bool   `json:"settled,omitempty"`
 	Listing string `json:"listing,omitempty"` // the hash of sub
