@@ -29,21 +29,31 @@ func (p *plan) restrict(r Restrict) error {
 			p.env.set(c.variable, filepath.Join(p.temp, ".cache", c.program))
 		}
 	}
+	if err := p.protectSettings(folders, r.NoGit); err != nil {
+		return err
+	}
+	p.concealed = append(p.concealed, slices.DeleteFunc(existing(credentials(p.env)), func(path string) bool {
+		return path == os.DevNull || slices.Contains(folders, path)
+	})...)
+	p.env.dropCredentials()
+	p.env.set("TMPDIR", p.temp)
+	return nil
+}
+
+func (p *plan) protectSettings(folders []string, noGit bool) error {
 	for _, dir := range folders {
 		p.readOnly = append(p.readOnly, tool.Resolve(dir, ".hearth"), tool.Resolve(dir, ".claude"))
 		if repo, ok := gitdir.At(dir); ok {
 			if err := p.protectGit(repo); err != nil {
 				return err
 			}
+			if noGit {
+				p.readOnly = append(p.readOnly, repo.Common)
+			}
 		}
 	}
 	// Anything else is read-only already, and naming it could only bring it into sight.
 	p.readOnly = slices.DeleteFunc(p.readOnly, func(path string) bool { return !under(p.writable, path) })
-	p.concealed = append(p.concealed, slices.DeleteFunc(existing(credentials(p.env)), func(path string) bool {
-		return path == os.DevNull || slices.Contains(folders, path)
-	})...)
-	p.env.dropCredentials()
-	p.env.set("TMPDIR", p.temp)
 	return nil
 }
 
@@ -83,7 +93,7 @@ func belongs(repo gitdir.Repo, config gitdir.Config) bool {
 func (p *plan) protectGitDir(dir string) {
 	// Only what exists can be covered. Where this fails, the command cannot make it either.
 	_ = os.Mkdir(filepath.Join(dir, "hooks"), 0o777)
-	for _, name := range []string{"hooks", "config", "config.worktree"} {
+	for _, name := range []string{"hooks", "config", "config.worktree", "commondir"} {
 		p.readOnly = append(p.readOnly, tool.Resolve(dir, name))
 	}
 	hooks, _ := os.ReadDir(filepath.Join(dir, "hooks"))

@@ -13,6 +13,9 @@ import (
 	"hearth/internal/gitdir"
 )
 
+// Isolates says that each restricted command has a loopback of its own, and finds its Temp at /tmp.
+const Isolates = runtime.GOOS == "linux"
+
 // A Spec says how to confine a command. Restrict and Hide are independent; with neither, the
 // command is left as it is.
 type Spec struct {
@@ -33,6 +36,8 @@ type Restrict struct {
 	Temp string
 	// NoCaches keeps the shared build caches read-only. Builds then cache in Temp.
 	NoCaches bool
+	// NoGit keeps git from recording anything.
+	NoGit bool
 }
 
 // Hide makes content unreadable, while git goes on working around it.
