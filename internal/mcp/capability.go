@@ -56,6 +56,8 @@ func (m *Manager) prepare(env tool.Env, in input) (tool.Call, error) {
 				call.Preview = indent(args)
 			}
 		}
+	} else if r.address == nil { // Listing its tools starts the program.
+		call.Effects = append(call.Effects, tool.Effect{Action: tool.Invoke, Target: r.Name})
 	}
 	call.Run = func(ctx context.Context, grant tool.Grant) (tool.Result, error) {
 		result, err := m.do(ctx, env, grant, r, in)

@@ -150,7 +150,7 @@ func TestEffects(t *testing.T) {
 	r := newRig(t, object{"far": object{"url": "https://Tools.example.invalid:8443/mcp"}, "near": object{"url": "http://[::1]:1/mcp"}, "program": self("well")})
 	fetch := tool.Effect{Action: tool.Fetch, Target: "tools.example.invalid"}
 	for args, want := range map[string][]tool.Effect{
-		`{}`: nil, `{"server":"near"}`: nil, `{"server":"program","tool":"x"}`: nil,
+		`{}`: nil, `{"server":"near"}`: nil, `{"server":"program","tool":"x"}`: {{Action: tool.Invoke, Target: "program"}},
 		`{"server":"far"}`: {fetch}, `{"server":"far","tool":"x"}`: {fetch},
 		run("FAR", "x"):     {fetch, {Action: tool.Invoke, Target: "far/x"}},
 		run("program", "x"): {{Action: tool.Invoke, Target: "program/x"}},

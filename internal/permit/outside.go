@@ -19,6 +19,9 @@ func (j *judge) outside(e tool.Effect) {
 	if rule, ok := find(j.Deny, matches); ok {
 		j.denyBy(rule, e.Target)
 	}
+	if e.Action == tool.Invoke && !strings.Contains(e.Target, "/") {
+		return // It only starts a server that the user has set up.
+	}
 	// Leave to fetch from the web is not leave to reach into the user's own network, unless it names the host.
 	private := e.Action == tool.Reach && j.toolName != "browser"
 	if rule, ok := find(j.Allow, matches); ok && (!private || !strings.HasPrefix(rule.pattern, "*")) {

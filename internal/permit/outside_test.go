@@ -26,6 +26,9 @@ func TestEffectsOutsideTheProject(t *testing.T) {
 		{Plan, "browser", "todo", "browser", tool.Reach, "example.com", Deny},
 		{Ask, "mcp(tracker)", "todo", "mcp", tool.Invoke, "tracker/list", Allow},
 		{Ask, "mcp(tracker)", "mcp(tracker/delete*)", "mcp", tool.Invoke, "tracker/delete_all", Deny},
+		{Ask, "shell", "mcp(tracker/delete*)", "mcp", tool.Invoke, "tracker", Allow},
+		{Ask, "shell", "mcp(tracker)", "mcp", tool.Invoke, "tracker", Deny},
+		{Plan, "mcp", "todo", "mcp", tool.Invoke, "tracker", Deny},
 		{Ask, "read", "todo", "read", tool.Fetch, "pypi.org", AskUser},
 	} {
 		allow, _ := ParseRules(c.allow)
