@@ -23,8 +23,10 @@ func (p Policy) resolved() Policy {
 }
 
 func (p Policy) inProject(path string) bool {
-	return tool.Within(p.Root, path) || within(p.Extra, path)
+	return tool.Within(p.Root, path) || within(p.Extra, path) || p.inTemp(path)
 }
+
+func (p Policy) inTemp(path string) bool { return p.Temp != "" && tool.Within(p.Temp, path) }
 
 func within(dirs []string, path string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return below("**", dir, path) })
@@ -43,7 +45,7 @@ func (p Policy) allows(kind, path string) bool {
 // private reports whether reading path, or with deep all below it, would show Hearth's own files.
 func (p Policy) private(path string, deep bool) bool {
 	holds := func(dir string) bool { return deep && tool.Within(path, dir) }
-	return !within(p.Readable, path) && (within(p.Protected, path) || slices.ContainsFunc(p.Protected, holds))
+	return !within(p.Readable, path) && !p.inTemp(path) && (within(p.Protected, path) || slices.ContainsFunc(p.Protected, holds))
 }
 
 func (p Policy) mayRead(path string, deep bool) bool {
@@ -52,7 +54,8 @@ func (p Policy) mayRead(path string, deep bool) bool {
 
 // guarded reports a file whose content decides what runs later, or what Hearth allows.
 func (p Policy) guarded(path string) bool {
-	return within(p.Protected, path) || hasElement(path, ".git") || hasElement(strings.TrimPrefix(path, p.Root), ".hearth")
+	inside := strings.TrimPrefix(path, p.Root)
+	return within(p.Protected, path) && !p.inTemp(path) || hasElement(path, ".git") || hasElement(inside, ".hearth") || hasElement(inside, ".claude")
 }
 
 func hasElement(path, name string) bool {

@@ -51,6 +51,7 @@ type Policy struct {
 	Extra       []string // further folders that count as the project
 	Readable    []string // folders that may be read, even below Protected ones: Hearth's outputs
 	Protected   []string // Hearth's own config and data
+	Temp        string   // the sandbox's temporary folder, which counts as the project, or ""
 	Allow, Deny []Rule
 	Sandbox     error // nil if one works, else why not
 }
