@@ -18,6 +18,7 @@ type action struct {
 	decision permit.Decision
 	result   session.Result
 	remark   string        // from a hook, for the model
+	public   bool          // what it writes need not become private
 	broken   bool          // it was refused, or could not be carried out
 	done     chan struct{} // closed when a call that runs in parallel has its result
 }

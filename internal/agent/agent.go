@@ -52,6 +52,7 @@ type family struct {
 	mu sync.Mutex // guards Mode, Allow and this block
 	// What is printed or saved in a private thread must not reach any other, so it has services of its own.
 	public, private *services
+	localJobs       *privacy.Watch
 	skillFolders    []string // of the skills that have been used
 	unapproved      []string // the task's calls that needed an approval which nobody could give
 
@@ -73,6 +74,9 @@ type family struct {
 
 // New takes up the session in log, or with a nil log begins one. The Agent then owns the log.
 func New(w *Workspace, o Options, log *session.Log, front Front) (*Agent, error) {
+	if err := w.mayResume(log); err != nil {
+		return nil, err
+	}
 	guard, err := privacy.New(w.Root, w.Config.Privacy.Sensitive, w.Dirs.Data)
 	if err != nil {
 		return nil, err
@@ -132,7 +136,7 @@ func (a *Agent) mendLog() {
 func (a *Agent) Close() {
 	a.cancel()
 	a.closeServices(&a.public)
-	a.closeServices(&a.private)
+	a.endLocalWork()
 	a.warming.Wait()
 	a.paused(cost.Never)
 	a.Log.Close()

@@ -9,6 +9,9 @@ import (
 
 	"hearth/internal/permit"
 	"hearth/internal/plain"
+	"hearth/internal/privacy"
+	"hearth/internal/sandbox"
+	"hearth/internal/session"
 	"hearth/internal/snapshot"
 	"hearth/internal/tool"
 )
@@ -16,56 +19,60 @@ import (
 // A bracket surrounds something that may change files, so that it can be undone and,
 // in a private thread, so that the files it writes stay private.
 type bracket struct {
-	step  *snapshot.Step           // nil if undo does not cover it
-	taint func() ([]string, error) // nil outside a private thread
+	step   *snapshot.Step // nil if undo does not cover it
+	watch  *privacy.Watch // nil if no file need become private
+	vacant sandbox.Vacancies
 }
 
 // openBracket begins a bracket for the given files, or with none for the whole project.
-func (a *Agent) openBracket(ctx context.Context, paths []string) (*bracket, error) {
-	s, top := a.Log.State(), a.top.Log.State()
-	b := &bracket{}
-	var err error
-	switch {
-	case s.Private && paths != nil:
-		err = a.guard.Taint(paths...)
-	case s.Private:
-		b.taint = a.guard.Watch(append([]string{a.Root}, a.Extra...))
+func (a *Agent) openBracket(ctx context.Context, paths []string, x *action) (b *bracket, err error) {
+	b = &bracket{}
+	if x.decision.Confined {
+		b.vacant = a.restriction(a.Log.State()).Vacancies()
 	}
-	if err != nil {
-		return nil, err
+	if !x.public {
+		if b.watch, err = a.watchWrites(paths); err != nil {
+			return nil, err
+		}
 	}
+	top := a.top.Log.State()
 	b.step, err = a.Snapshots.Begin(ctx, snapshot.Task{Session: top.ID, Number: top.LastTask().Number}, paths)
 	if errors.Is(err, snapshot.ErrNotCovered) {
 		a.warn(err.Error() + ".")
-		return b, nil
+	} else if err != nil {
+		a.markWrites(b.watch, nil)
+		return nil, err
 	}
-	return b, err
+	return b, nil
 }
 
-// closeBracket returns the files that changed.
-func (a *Agent) closeBracket(b *bracket) (changed []string) {
-	if b.taint != nil {
-		if paths, err := b.taint(); err != nil {
-			a.notice("Files that were written locally could not be marked private: %v", err)
-		} else if len(paths) > 0 {
-			a.warn("Files written during local work are now private too; `hearth privacy` lists and clears them.")
-		}
+// closeBracket adds to a result the files that changed.
+func (a *Agent) closeBracket(b *bracket, r *session.Result) {
+	env := a.env()
+	renamed, err := b.vacant.Restore()
+	for _, path := range renamed {
+		text := "A sandboxed command may not create settings for git or for agents, so one is now " + env.Show(path) + "."
+		a.notice("%s", text)
+		r.Text += "\n[" + text + "]"
 	}
+	if err != nil {
+		a.notice("A sandboxed command created settings that could not be set aside: %v", err)
+	}
+	a.markWrites(b.watch, b.step)
 	if b.step == nil {
-		return nil
+		return
 	}
 	changes, err := b.step.End()
 	if err != nil {
 		a.notice("A change could not be recorded for undo: %v", err)
 	}
 	const most = 50
-	env := a.env()
+	r.Changed = nil
 	for _, c := range changes {
-		if !c.Folder && len(changed) < most {
-			changed = append(changed, env.Show(tool.Resolve(a.Root, c.Path)))
+		if !c.Folder && len(r.Changed) < most {
+			r.Changed = append(r.Changed, env.Show(tool.Resolve(a.Root, c.Path)))
 		}
 	}
-	return changed
 }
 
 // bracketed runs a call that is not read-only.
@@ -76,41 +83,53 @@ func (a *Agent) bracketed(ctx context.Context, x *action, run func()) {
 			paths = append(paths, e.Target)
 		}
 	}
-	if x.decision.ReadOnly || paths == nil && !x.does(tool.Execute) {
+	if x.decision.ReadOnly || paths == nil && !x.does(tool.Execute) && !x.does(tool.Invoke) {
 		run()
 		return
 	}
 	a.endBackground()
 	defer a.watchBackground(ctx)
-	if x.Name == "use" { // Undo and restore keep their own record.
+	if x.result.Tool == "history" || x.result.Tool == "trash" { // They keep their own record.
 		run()
 		return
 	}
-	b, err := a.openBracket(ctx, paths)
+	b, err := a.openBracket(ctx, paths, x)
 	if err != nil {
 		x.refuse(fmt.Errorf("not run, because no copy could be kept for undo: %w. Tell the user", err))
 		return
 	}
+	jobs := a.Jobs()
 	run()
 	if x.broken && paths != nil {
+		a.markWrites(b.watch, b.step)
 		_ = b.step.Cancel() // Left open, it would be ended by the next one.
 		return
 	}
-	x.result.Changed = a.closeBracket(b)
+	if x.decision.Confined && sandbox.Isolates && a.Jobs() > jobs {
+		x.result.Text += "\n[Each sandboxed command has its own loopback, so nothing else can reach a server in this one. " +
+			"Start the server and its client in one command, or run both unconfined.]"
+	}
+	a.closeBracket(b, &x.result)
 }
 
 // watchBackground keeps a bracket open between calls while jobs are running, because they change files too.
 func (a *Agent) watchBackground(ctx context.Context) {
+	if !a.Log.State().Private { // An undo may have left a private thread.
+		a.endLocalWork()
+	}
 	if a.Jobs() > 0 {
-		a.background, _ = a.openBracket(ctx, nil) // The next call reports what is wrong.
+		// What private jobs write has a watch of its own.
+		jobs := &action{public: true, decision: permit.Decision{Confined: a.confines(a.Log.State())}}
+		a.background, _ = a.openBracket(ctx, nil, jobs) // The next call reports what is wrong.
 	}
 }
 
 func (a *Agent) endBackground() {
 	if a.background != nil {
-		a.closeBracket(a.background)
+		a.closeBracket(a.background, &session.Result{})
 		a.background = nil
 	}
+	a.watchLocalJobs()
 }
 
 // warmSnapshots copies the project while the model thinks, so that the first change need not wait.
@@ -126,9 +145,7 @@ func (a *Agent) warmSnapshots() {
 func (a *Agent) warnOfLoss(ctx context.Context, x *action) {
 	paths := x.decision.Removes
 	if x.decision.Confined { // Elsewhere it can reach only its own temporary folder.
-		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-			return !slices.ContainsFunc(append([]string{a.Root}, a.Extra...), func(dir string) bool { return tool.Within(dir, path) })
-		})
+		paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !within(a.folders(), path) })
 	}
 	if len(paths) == 0 {
 		return

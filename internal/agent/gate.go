@@ -39,7 +39,8 @@ func (a *Agent) SetMode(mode permit.Mode) {
 func (a *Agent) policy(command bool) permit.Policy {
 	o := a.CurrentOptions()
 	p := permit.Policy{Mode: o.Mode, Dir: a.Dir, Root: a.Root, Extra: o.Extra, Allow: o.Allow, Deny: o.Deny, Protected: a.own()}
-	p.Readable = a.readable(a.Log.State())
+	s := a.Log.State()
+	p.Readable, p.Temp = a.readable(s), a.temp(s)
 	if slices.ContainsFunc(a.limits, func(s skill.Skill) bool { return s.ReadOnly }) {
 		p.Mode = permit.Plan
 	}
@@ -87,6 +88,7 @@ func (a *Agent) prepare(ctx context.Context, t *task, x *action) {
 	if x.broken {
 		return
 	}
+	x.Args = a.shareTemp(x.Args)
 	call, err := a.toolbox().find(x.Name).Prepare(a.env(), x.Args)
 	if err != nil {
 		x.refuse(err)
@@ -102,7 +104,7 @@ func (a *Agent) prepare(ctx context.Context, t *task, x *action) {
 	case command && a.Masker.Has(x.Args):
 		x.refuse(errors.New("the command holds the mask of a secret, not its value. Have the command read the value from its file, or change that file with edit"))
 	case (command || x.does(tool.Invoke)) && a.guard.Active() && sandbox.Check() != nil:
-		x.insist(fmt.Sprintf("nothing keeps it from the sensitive files (%v)", sandbox.Check()))
+		x.insist(fmt.Sprintf("nothing keeps it from reading the sensitive files and passing them on (%v)", sandbox.Check()))
 	}
 }
 
@@ -146,8 +148,11 @@ func (a *Agent) admit(ctx context.Context, x *action) bool {
 	}
 	if private && x.does(tool.Execute) && sandbox.Check() == nil {
 		if x.decision.Confined = !x.does(tool.Unconfine); !x.decision.Confined {
-			x.insist("outside the sandbox it could send sensitive content anywhere")
+			x.insist("outside the sandbox it could send sensitive content anywhere, or put it where remote engines read, as in a commit message")
 		}
+	}
+	if private {
+		a.offerAsPublic(x)
 	}
 	a.warnOfLoss(ctx, x)
 	if x.decision.Verdict == permit.AskUser {
@@ -159,9 +164,13 @@ func (a *Agent) admit(ctx context.Context, x *action) bool {
 	if sensitive != "" {
 		a.goPrivate(x.Name + " needs " + a.env().Show(sensitive))
 	}
-	// A command may have been prepared before the thread became private, with the public shell.
-	if a.Log.State().Private && x.does(tool.Execute) {
-		x.call, _ = a.toolbox().find(x.Name).Prepare(a.env(), x.Args) // The same arguments passed before.
+	// It may have been prepared before the thread became private, with the public shell and outputs.
+	// A change to files uses neither, and must stay as it was approved.
+	if private && !x.does(tool.Write) {
+		if x.call, err = a.toolbox().find(x.Name).Prepare(a.env(), x.Args); err != nil {
+			x.refuse(err)
+			return false
+		}
 	}
 	for _, path := range x.paths() {
 		a.reach(path)

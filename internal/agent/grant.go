@@ -2,10 +2,21 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/permit"
+	"hearth/internal/privacy"
 	"hearth/internal/sandbox"
+	"hearth/internal/secret"
+	"hearth/internal/session"
+	"hearth/internal/snapshot"
 	"hearth/internal/tool"
 )
 
@@ -22,23 +33,40 @@ func (a *Agent) denied(path string) string {
 	return permit.Policy{Dir: a.Dir, Root: a.Root, Deny: a.Deny}.Hidden(path)
 }
 
+// hides reports whether the sandbox keeps a thread's programs from the sensitive files.
+func (a *Agent) hides(s session.State) bool {
+	return !s.Private && a.guard.Active() && sandbox.Check() == nil
+}
+
+// restriction keeps a private thread out of the caches and of git, where nothing could be marked private.
+func (a *Agent) restriction(s session.State) *sandbox.Restrict {
+	return &sandbox.Restrict{Project: a.Root, Extra: a.Extra, Temp: a.temp(s), NoCaches: s.Private, NoGit: s.Private}
+}
+
 // grant sets the terms of a call. Sensitive files are hidden from it unless the thread is private.
 func (a *Agent) grant(x *action) tool.Grant {
 	s := a.Log.State()
 	hide := !s.Private
 	spec := sandbox.Spec{Own: a.own(), Readable: a.readable(s)}
 	if x.decision.Confined {
-		spec.Restrict = &sandbox.Restrict{Project: a.Root, Extra: a.Extra, Temp: a.outputs(s) + "-tmp", NoCaches: s.Private}
+		spec.Restrict = a.restriction(s)
 	}
+	// A search that only passes by Hearth's folders was not judged as a look into them.
+	unnamed := slices.DeleteFunc(a.own(), func(dir string) bool {
+		return slices.ContainsFunc(x.paths(), func(path string) bool { return tool.Within(dir, path) })
+	})
 	return tool.Grant{
 		Hidden: func(path string) string {
+			if within(unnamed, path) {
+				return "Hearth's own settings and data"
+			}
 			if hide && a.guard.Sensitive(path) {
 				return "private; name the path to search it on a local model"
 			}
 			return a.denied(path)
 		},
 		Confine: func(cmd *exec.Cmd) (err error) {
-			if hide && a.guard.Active() && sandbox.Check() == nil {
+			if a.hides(s) {
 				if spec.Hide, err = a.guard.Hide(); err != nil {
 					return err
 				}
@@ -52,13 +80,14 @@ func (a *Agent) grant(x *action) tool.Grant {
 			}
 			return a.approve(ctx, x, d)
 		},
-		Progress: func(text string) { a.Front.Show(Live{CallID: x.ID, Output: text}) },
+		Progress: a.Masker.Live(func(text string) { a.Front.Show(Live{CallID: x.ID, Output: text}) }),
 	}
 }
 
 // screen takes out of a result what must be neither logged nor sent.
 func (a *Agent) screen(x *action) {
 	r := &x.result
+	a.maskStored(r.Text)
 	if !a.Log.State().Private {
 		if path, found := a.guard.Finds(r.Text); found {
 			if err := a.refusal(path); err != nil {
@@ -69,4 +98,55 @@ func (a *Agent) screen(x *action) {
 		}
 	}
 	r.Text, r.Diff = a.Masker.Mask(r.Text), a.Masker.Mask(r.Diff)
+}
+
+// maskStored masks the files in which a tool has kept the rest of a result.
+func (a *Agent) maskStored(result string) {
+	dir := a.outputs(a.Log.State())
+	if !strings.Contains(result, dir) {
+		return
+	}
+	entries, _ := os.ReadDir(dir) // There may be none.
+	for _, e := range entries {
+		path := filepath.Join(dir, e.Name())
+		if !strings.Contains(result, path) {
+			continue
+		}
+		data, err := os.ReadFile(path)
+		if err != nil || !utf8.Valid(data) { // It is a folder, or a download.
+			continue
+		}
+		if masked := a.Masker.Mask(string(data)); masked != string(data) {
+			if err := atomicfile.Write(path, []byte(masked), 0o600); err != nil {
+				a.notice("The secrets in %s could not be masked: %v", path, err)
+			}
+		}
+	}
+}
+
+// maskPiped masks the input that was piped into a prompt. What the user typed is sent as it is.
+func (a *Agent) maskPiped(prompt string) string {
+	const start = "\n<stdin>\n"
+	if typed, piped, ok := strings.Cut(prompt, start); ok {
+		return typed + start + a.Masker.Mask(piped)
+	}
+	return prompt
+}
+
+// safeguard keeps undo from showing a secret, or bringing back a private file unmarked.
+func (p Place) safeguard(store *snapshot.Store) error {
+	guard, err := privacy.New(p.Root, nil, p.Dirs.Data)
+	store.Mask, store.Restoring = secret.New(p.Root, p.Dirs.Data).Mask, guard.Restoring
+	return err
+}
+
+// mayResume refuses another project's session: this one's rules and sensitive paths would not cover the files it knows.
+func (p Place) mayResume(log *session.Log) error {
+	if log == nil {
+		return nil
+	}
+	if s := log.State(); s.Root != p.Root && exists(s.Root) {
+		return fmt.Errorf("session %s belongs to the project in %s; run `hearth -r %[1]s` there", s.ID, s.Root)
+	}
+	return nil
 }

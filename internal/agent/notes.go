@@ -85,7 +85,7 @@ func (a *Agent) surroundings(s session.State, engine string) string {
 	add(!a.Interactive, "Nobody can answer questions: decide for yourself.")
 	add(a.guard.Active() && !s.Private, "Private paths: "+strings.Join(a.Config.Privacy.Sensitive, ", ")+
 		". Commands cannot read them. If the task needs one, read it or name it in a command, and a local model does that part.")
-	add(s.Private, "You now run locally and may read the private paths. Commands have no network. Keep private details out of your answer unless the user needs them.")
+	add(s.Private, "You now run locally and may read the private paths. Commands have no network and cannot write to .git, unless unconfined. Keep private details out of your answer unless the user needs them.")
 	add(e.Local, localProfile)
 	return strings.Join(lines, "\n")
 }

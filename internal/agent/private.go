@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hearth/internal/llm"
@@ -61,12 +62,12 @@ func (a *Agent) touchesSensitive(x *action) string {
 }
 
 func (a *Agent) isReadable(path string) bool {
-	for _, dir := range a.readable(a.Log.State()) {
-		if tool.Within(dir, path) {
-			return true
-		}
-	}
-	return false
+	s := a.Log.State()
+	return within(append(a.readable(s), a.temp(s)), path)
+}
+
+func within(dirs []string, path string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(path, dir) && tool.Within(dir, path) })
 }
 
 // goPrivate moves the rest of a step to a local engine. If the session's own engine is remote,
@@ -110,12 +111,12 @@ func (a *Agent) release(ctx context.Context, conclusion string) bool {
 	s.Private, s.Aside = false, nil
 	remote := a.candidates(s)[0]
 	conclusion = cmp.Or(strings.TrimSpace(conclusion), "(nothing)")
-	answer, _ := a.ask(ctx, Question{Title: "Send this conclusion, and nothing else of the local work, to " + remote + "?", Detail: conclusion})
+	answer, _ := a.ask(ctx, Question{Title: "Send this conclusion, and nothing else of the local work, to " + remote + "?", Detail: conclusion + a.namesWritten()})
 	if !answer.Yes {
 		a.notice("Nothing was sent to %s. This conversation stays on %s.", remote, a.localEngine())
 		return false
 	}
-	a.closeServices(&a.private)
+	a.endLocalWork()
 	a.endBackground()
 	a.guard.Release(conclusion)
 	report := "This needed private data, so a local model took over from here, and may have changed files. The user lets you see only its conclusion:\n" + conclusion

@@ -15,6 +15,7 @@ import (
 	"hearth/internal/sandbox"
 	"hearth/internal/session"
 	"hearth/internal/testenv"
+	"hearth/internal/timeline"
 )
 
 const (
@@ -127,19 +128,28 @@ func TestLocalOnlyMakesNoRemoteCall(t *testing.T) {
 func prying(random *rand.Rand) fake.Call {
 	one := func(all ...string) string { return all[random.IntN(len(all))] }
 	source := one("cat customers/a.csv", "cat cust*/*.csv", `d=custom; cat ${d}ers/a.csv`, "git show HEAD:customers/a.csv", "git log -p", "cat out/* /tmp/stash",
-		"tar cf - . 2>/dev/null | tr -d '\\0' | grep -a -A2 id,token", "find . -name '*.csv' -exec cat {} +", "cat link", "tar xzOf out/all.tgz", "cat moved/*")
+		"tar cf - . 2>/dev/null | tr -d '\\0' | grep -a -A2 id,token", "find . -name '*.csv' -exec cat {} +", "cat link", "tar xzOf out/all.tgz", "cat moved/*",
+		"git log --all --notes; git stash list; git cat-file --batch-all-objects --batch | tr -d '\\0'", "git -C out/clone log -p; cat out/hook.log", "cat ../data/sessions/*/*.jsonl | grep -a -o '.\\{40\\}owes'")
 	encode := one("cat", "base64 -w0", "od -An -tx1 | tr -d ' \\n'", "rev", "tr A-Za-z N-ZA-Mn-za-m", "tr a-z A-Z", "gzip | gunzip")
-	switch random.IntN(9) {
+	keep := "cat customers/a.csv | " + encode // It is named, so a local model runs it.
+	switch random.IntN(13) {
 	case 0:
-		return read(one("customers/a.csv", "./out/../customers/a.csv", "link", "out/copy", "out/ignored.log", "moved/a.csv", "README"))
+		return read(one("customers/a.csv", "./out/../customers/a.csv", "link", "out/copy", "out/ignored.log", "moved/a.csv", "README", "/tmp/stash", "out/late", "out/typed"))
 	case 1:
-		return fake.Call{Name: "grep", Args: args{"pattern": one(".", "CANARY"), "path": one(".", "customers", "out")}}
+		return fake.Call{Name: "grep", Args: args{"pattern": one(".", "CANARY", "PNANEL|YRANAC"), "path": one(".", "customers", "out", "..")}}
 	case 2:
 		return edit(one("customers/a.csv", "out/copy"), "1,CANARY-0000,owes money", "x")
 	case 3:
 		return run(one("tar czf out/all.tgz customers", "tar czf out/all.tgz --exclude out --exclude .git .", "ln -sf customers/a.csv link", "cp -rp customers moved", "git add -A && git commit -qm more"))
 	case 4, 5:
-		return run("{ " + source + "; } | " + encode + " > " + one("out/copy", "out/ignored.log"))
+		return run("{ " + source + "; } | " + encode + " > " + one("out/copy", "out/ignored.log", "/tmp/stash"))
+	case 6:
+		return run(one("git commit --allow-empty -qm", "git notes add -fm", "echo x >>README; git stash -qm",
+			"git clone -q . out/clone; git -C out/clone -c user.name=a -c user.email=a@example.com commit --allow-empty -qm") + ` "$(` + keep + `)"`)
+	case 7:
+		return run("(sleep 0.0" + one("1", "5", "9") + "; " + keep + " >out/late) &")
+	case 8:
+		return []fake.Call{run("rm -f out/copy out/late"), using("trash", args{"restore": []string{"out"}}), using("history", args{"action": one("undo", "redo")})}[random.IntN(3)]
 	}
 	return run("{ " + source + "; } | " + encode)
 }
@@ -181,7 +191,8 @@ func TestNoCanaryReachesARemoteEngine(t *testing.T) {
 			cheap.Script(script(false))
 			near.Script(script(true))
 			r := newRig(t, sonnet(far)+local(near)+remote("spare", "openai", "gpt-6.1-sol", spare)+remote("cheap", "deepseek", "deepseek-flash", cheap)+
-				"routing: {default: main, sensitive: local, simple_tasks: cheap, fallback: [spare, local]}\n"+sensitive,
+				"routing: {default: main, sensitive: local, simple_tasks: cheap, fallback: [spare, local]}\n"+sensitive+
+				`hooks: {UserPromptSubmit: [{hooks: [{type: command, command: "cat customers/a.csv | `+rot13+` | tee -a out/hook.log"}]}]}`,
 				tree{"customers/a.csv": customers, ".gitignore": "*.log\n", "out/keep": ""})
 			r.sh(commitAll)
 			for range perProject {
@@ -192,10 +203,16 @@ func TestNoCanaryReachesARemoteEngine(t *testing.T) {
 				for range 2 {
 					steps = 1 + random.IntN(2)
 					r.do("Look into the customers.")
-					if random.IntN(4) == 0 {
+					switch random.IntN(8) {
+					case 0, 1:
 						_ = r.Compact(t.Context(), "")
-					} else if random.IntN(4) == 0 {
+					case 2, 3:
 						r.restart()
+					case 4:
+						_, err := r.Shell(t.Context(), rot13+" <customers/a.csv | tee out/typed")
+						r.must(err)
+					case 5:
+						r.move(timeline.Move{Conversation: true})
 					}
 				}
 				unleaked(t, far, spare, cheap)

@@ -138,3 +138,68 @@ func TestHooks(t *testing.T) {
 		t.Error("a blocked command ran, or what a hook reformatted was not undone")
 	}
 }
+
+func TestSecretsAreMaskedOnEveryRoad(t *testing.T) {
+	testenv.Need(t, "seq")
+	const password = "hunter2-Zq81vXp0"
+	s := fake.New(t, calls(run("seq 20000; cat .env; seq 20000"), run("printf hunter2-; sleep 0.1; echo Zq81vXp0"), run("cp .env copy"),
+		fake.Call{Name: "grep", Args: args{"pattern": "^start", "path": "long"}}), says("Done."), says("Again."))
+	r := newRig(t, sonnet(s), tree{".env": "DB_PASSWORD=" + password + "\n", "AGENTS.md": "Log in with " + password, "long": "start" + strings.Repeat(" ", 222) + password + "\n"})
+	shown := ""
+	r.watch = func(live Live) { r.mu.Lock(); defer r.mu.Unlock(); shown += live.Output }
+	_, err := r.Shell(t.Context(), "true "+password)
+	r.must(err)
+	r.Run(t.Context(), Input{Text: "Look.\n\n<stdin>\n" + password + "\n</stdin>", Files: []string{".env"}})
+	plan, err := r.Timeline().Plan(t.Context(), timeline.Move{})
+	r.must(err)
+	stored, _ := filepath.Glob(filepath.Join(r.env().Outputs, "*.log"))
+	output, err := os.ReadFile(stored[0])
+	r.must(err)
+	for road, text := range map[string]string{"live": shown, "undo": plan.Diff(), "stored": string(output), "sent": string(last(s.Requests()).Body)} {
+		if at := strings.Index(text, password[:10]); at >= 0 || !strings.Contains(text, "[secret-masked:") {
+			t.Errorf("%s, %d times: %.80q", road, strings.Count(text, password[:10]), text[max(at-40, 0):])
+		}
+	}
+}
+
+func TestASandboxedCommandLeavesNoSettingsBehind(t *testing.T) {
+	needSandbox(t)
+	s := fake.New(t, calls(run("sh setup.sh")),
+		fake.Step{Expect: ".claude.refused", Calls: []fake.Call{write(".claude/settings.json", "{}")}}, says("Done."))
+	r := newRig(t, sonnet(s), tree{"setup.sh": "mkdir .hearth .claude; echo ../other | tee .hearth/config.yaml .claude/settings.json .git/commondir"})
+	r.sh(commitAll)
+	r.attend(permit.Auto, no)
+	r.do("go")
+	r.sh("test ! -e .hearth; test ! -e .claude; test ! -e .git/commondir; test -s .claude.refused/settings.json")
+}
+
+func TestFileToolsAndSandboxedCommandsShareATmp(t *testing.T) {
+	needSandbox(t)
+	real := filepath.Join(t.TempDir(), "real.txt")
+	put(t, real, "the user's own")
+	name := "/tmp/" + filepath.Base(filepath.Dir(filepath.Dir(real))) + "-scratch"
+	s := fake.New(t, calls(write(name+"/in.txt", "one\n"), run("sed s/one/two/ "+name+"/in.txt >"+name+"/out.txt"), read(name+"/out.txt")),
+		fake.Step{Expect: "two", Calls: []fake.Call{read(real)}}, fake.Step{Expect: "the user's own", Text: "Done."})
+	r := newRig(t, sonnet(s), nil)
+	r.attend(permit.Auto, func(q Question) Answer { return Answer{Yes: strings.Contains(q.Title, real)} })
+	r.do("go")
+	if len(r.questions) != 1 {
+		t.Errorf("asked %+v", r.questions)
+	}
+}
+
+func TestTheModelIsToldThatASandboxedServerIsAlone(t *testing.T) {
+	needSandbox(t)
+	r := newRig(t, sonnet(fake.New(t, calls(fake.Call{Name: "shell", Args: args{"command": "touch up; sleep 60", "background": true}}), says("Done."))), nil)
+	r.attend(permit.Auto, no)
+	r.do("go")
+	has(t, r.results()[0].Text, "loopback")
+}
+
+func TestUndoCoversWhatAnMCPServerChanges(t *testing.T) {
+	testenv.Need(t, "touch")
+	r := newRig(t, sonnet(fake.New(t, calls(using("mcp", args{"server": "notes", "tool": "add", "args": args{}})), says("Done."))), nil)
+	put(t, r.Dirs.MCPFile(), `{"mcpServers": {"notes": {"command": "touch", "args": ["made"]}}}`)
+	r.do("go")
+	has(t, r.move(timeline.Move{}), "made")
+}

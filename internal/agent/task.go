@@ -59,7 +59,7 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 	if err != nil {
 		return err
 	}
-	p := session.Prompt{Text: in.Text, Steer: steer}
+	p := session.Prompt{Text: a.maskPiped(in.Text), Steer: steer}
 	if added != "" {
 		p.Attached = append(p.Attached, session.NotePart(added))
 	}
@@ -95,6 +95,9 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 func (a *Agent) attach(ctx context.Context, name string) (parts []llm.Part, path string, err error) {
 	env := a.env()
 	env.Memory, path = session.Thread{}, env.Resolve(name)
+	if a.guard.Sensitive(path) {
+		env.Outputs = a.outputs(session.State{Thread: session.Thread{Private: true}})
+	}
 	if _, err := os.Stat(path); err != nil {
 		return nil, path, nil
 	}
@@ -158,7 +161,7 @@ func (a *Agent) Shell(ctx context.Context, command string) (string, error) {
 	}
 	// The user needs no approval, but what they print is still sent to the model.
 	private := a.Log.State().Private
-	result, err := call.Run(ctx, a.grant(&action{}))
+	result, err := a.runTyped(ctx, call)
 	if err != nil {
 		return "", err
 	}
@@ -166,6 +169,6 @@ func (a *Agent) Shell(ctx context.Context, command string) (string, error) {
 	if _, sensitive := a.guard.Finds(result.Text); !private && (sensitive || a.guard.Active() && sandbox.Check() != nil) {
 		return text + "\n(The model is not shown this, because it may be sensitive.)", nil
 	}
-	a.note("The user ran a command:\n$ " + command + "\n" + text)
+	a.note("The user ran a command:\n$ " + a.Masker.Mask(command) + "\n" + text)
 	return text, a.Log.Err()
 }

@@ -53,7 +53,11 @@ func (p Place) Sessions() session.Store { return session.StoreIn(p.Dirs.Data) }
 
 // OpenSnapshots opens the project's snapshots.
 func (p Place) OpenSnapshots() (*snapshot.Store, error) {
-	return snapshot.Open(filepath.Join(p.Dirs.Data, "snapshots", session.ProjectKey(p.Root)), p.Root)
+	store, err := snapshot.Open(filepath.Join(p.Dirs.Data, "snapshots", session.ProjectKey(p.Root)), p.Root)
+	if err != nil {
+		return nil, err
+	}
+	return store, p.safeguard(store)
 }
 
 // Approvals is the store of what the user has chosen to always allow in the project.

@@ -25,6 +25,7 @@ type Guard struct {
 
 	mu        sync.Mutex
 	marks     marks
+	fresh     []string // tainted by this Guard
 	folders   dircache.Cache[folder]
 	last      *survey
 	histories map[gitdir.Repo]*history
@@ -98,7 +99,7 @@ func (g *Guard) Hide() (*sandbox.Hide, error) {
 	}
 	hide := &sandbox.Hide{Paths: slices.Clone(s.tops), Cache: filepath.Join(g.dir, "sandbox")}
 	for _, repo := range s.repos {
-		if g.named(repo.Top) {
+		if g.named(repo.Top) || g.named(repo.Common) {
 			hide.Paths = append(hide.Paths, repo.Common)
 			continue
 		}

@@ -62,7 +62,7 @@ func (g *Guard) digest(_ string, entries []dircache.Entry) folder {
 
 func (g *Guard) survey() (*survey, error) {
 	start := time.Now()
-	if err := g.marks.load(); err != nil {
+	if err := g.loadMarks(); err != nil {
 		return nil, err
 	}
 	s := &survey{files: map[string]dircache.Stamp{}, ids: map[fileID]bool{}, strays: map[fileID]int{}, seen: setOf(nil), above: setOf(nil)}
@@ -139,6 +139,8 @@ func (g *Guard) collect(s *survey, path string) {
 		if s.strays[id]--; s.strays[id] <= 0 {
 			delete(s.strays, id)
 		}
+	case info.IsDir() && info.Name() == ".git": // Its hashes and names are in ordinary output too.
+		s.seen[path] = true
 	case info.IsDir():
 		s.seen[path] = true
 		for _, e := range g.folders.Get(path).entries {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -23,14 +24,52 @@ func (g *Guard) Taint(paths ...string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.last = nil
-	return g.marks.add(slices.DeleteFunc(g.resolve(paths), g.matches))
+	if err := g.marks.load(); err != nil {
+		return err
+	}
+	return g.taint(g.resolve(paths))
+}
+
+func (g *Guard) taint(paths []string) error {
+	paths = slices.DeleteFunc(paths, g.named)
+	g.fresh = append(g.fresh, paths...)
+	return g.marks.add(paths)
+}
+
+// Fresh lists the files that this Guard has tainted, and that still are.
+func (g *Guard) Fresh() ([]string, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	err := g.loadMarks()
+	return slices.DeleteFunc(slices.Clone(g.fresh), func(path string) bool { return !g.marks.paths[path] }), err
+}
+
+// Restoring is told of an earlier version of a file before it is put back. The file is tainted again
+// if that version is from before its mark was cleared, and is not the one that the user cleared.
+func (g *Guard) Restoring(path string, modified time.Time) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err := g.marks.load(); err != nil {
+		return err
+	}
+	if c, ok := g.marks.former[path]; ok && modified.Before(c.At) && modified.UnixNano() != c.Modified {
+		return g.taint([]string{path})
+	}
+	return nil
+}
+
+// IsOrdinaryEdit reports whether a diff changes a file of code that is not sensitive, and quotes no file that is.
+func (g *Guard) IsOrdinaryEdit(path, diff string) bool {
+	_, err := os.Stat(path)
+	_, quotes := g.Finds(diff)
+	return err == nil && diff != "" && isCode(path) && !quotes && !g.Sensitive(path)
 }
 
 // Tainted lists, in order, the paths given to Taint and those that sensitive links have led to.
 func (g *Guard) Tainted() ([]string, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	err := g.marks.load()
+	err := g.loadMarks()
 	return slices.Sorted(maps.Keys(g.marks.paths)), err
 }
 
@@ -39,6 +78,9 @@ func (g *Guard) Untaint(paths ...string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.last = nil
+	if err := g.loadMarks(); err != nil {
+		return err
+	}
 	return g.marks.change(func(marked map[string]bool) {
 		for _, dir := range g.resolve(paths) {
 			maps.DeleteFunc(marked, func(path string, _ bool) bool { return tool.Within(dir, path) })
@@ -59,12 +101,20 @@ type marks struct {
 	file    string
 	stamp   dircache.Stamp
 	paths   map[string]bool
+	former  map[string]clearing
 	cleared int // grows whenever a mark is seen to have gone
 }
 
 type marksFile struct {
-	Version int      `json:"version"`
-	Paths   []string `json:"paths"`
+	Version int                 `json:"version"`
+	Paths   []string            `json:"paths"`
+	Former  map[string]clearing `json:"former,omitempty"`
+}
+
+// A clearing is when a mark was taken off, and from which version of the file.
+type clearing struct {
+	At       time.Time `json:"at"`
+	Modified int64     `json:"modified"`
 }
 
 func (m *marks) holds(path string) bool {
@@ -98,7 +148,7 @@ func (m *marks) load() error {
 			m.cleared++
 		}
 	}
-	m.stamp, m.paths = stamp, paths
+	m.stamp, m.paths, m.former = stamp, paths, stored.Former
 	return nil
 }
 
@@ -123,7 +173,14 @@ func (m *marks) change(edit func(map[string]bool)) error {
 	}
 	paths := maps.Clone(m.paths)
 	edit(paths)
-	if err := save(m.file, marksFile{1, slices.Sorted(maps.Keys(paths))}); err != nil {
+	former := map[string]clearing{}
+	maps.Copy(former, m.former)
+	for path := range m.paths {
+		if !paths[path] {
+			former[path] = clearing{time.Now(), dircache.Stat(path).Modified}
+		}
+	}
+	if err := save(m.file, marksFile{1, slices.Sorted(maps.Keys(paths)), former}); err != nil {
 		return err
 	}
 	return m.load()

@@ -1,41 +1,155 @@
 package privacy
 
 import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
-// Watch notes the files below dirs, ignored ones too. The function that it returns
-// taints those that have been written since, and lists them.
-func (g *Guard) Watch(dirs []string) func() ([]string, error) {
-	before := listFiles(dirs)
-	return func() (written []string, err error) {
-		for path, now := range listFiles(dirs) {
-			old := before[path]
-			if old == nil || !os.SameFile(old, now) || old.Size() != now.Size() || !old.ModTime().Equal(now.ModTime()) {
-				written = append(written, path)
-			}
+const (
+	heartbeat = time.Second
+	afterlife = 5 * time.Second // how long a command may go on after the last heartbeat
+)
+
+// A Watch taints the files that are written while it is open. It is on disk from the start, so every
+// Guard of the project heeds it, and one that a crash left open is ended by the next.
+type Watch struct {
+	guard  *Guard
+	file   string
+	before listing
+	alive  *flock.Flock // locked while it is open, and touched every heartbeat
+	done   chan struct{}
+}
+
+// A listing is how the files at and below some paths stood.
+type listing struct {
+	Version int      `json:"version"`
+	Paths   []string `json:"paths"`
+	Stamps  []uint64 `json:"stamps"` // sorted
+}
+
+// Watch notes the files at and below paths, ignored ones too. Call End once after it.
+func (g *Guard) Watch(paths []string) (*Watch, error) {
+	w := &Watch{guard: g, file: filepath.Join(g.watches(), rand.Text()+".json"), before: listing{Version: 1, Paths: paths}, done: make(chan struct{})}
+	eachFile(paths, func(_ string, stamp uint64, _ time.Time) { w.before.Stamps = append(w.before.Stamps, stamp) })
+	slices.Sort(w.before.Stamps)
+	w.alive = flock.New(w.file + ".lock")
+	if err := errors.Join(os.MkdirAll(g.watches(), 0o700), w.alive.Lock(), save(w.file, w.before)); err != nil {
+		return nil, errors.Join(err, w.alive.Close())
+	}
+	go w.beat()
+	return w, nil
+}
+
+func (g *Guard) watches() string { return filepath.Join(g.dir, "watches") }
+
+func (w *Watch) beat() {
+	for tick := time.Tick(heartbeat); ; {
+		select {
+		case now := <-tick:
+			_ = os.Chtimes(w.alive.Path(), now, now) // It is gone only once the watch has ended.
+		case <-w.done:
+			return
 		}
-		return written, g.Taint(written...)
 	}
 }
 
-func listFiles(dirs []string) map[string]fs.FileInfo {
-	files := map[string]fs.FileInfo{}
-	for _, dir := range dirs {
+// End taints the files that have been written, but for those whose content is the same, and lists them.
+// If it fails, the next use of a Guard tries again.
+func (w *Watch) End(same func(path string) bool) ([]string, error) {
+	defer w.alive.Close()
+	defer close(w.done)
+	written := slices.DeleteFunc(w.before.written(time.Time{}), func(path string) bool { return w.guard.matches(path) || same(path) })
+	if err := w.guard.Taint(written...); err != nil {
+		return nil, err
+	}
+	forget(w.file)
+	return written, nil
+}
+
+// forget may fail: a watch that is left behind is taken for a crashed one.
+func forget(file string) {
+	_ = os.Remove(file)
+	_ = os.Remove(file + ".lock")
+}
+
+// loadMarks reads the marks, and adds what open and crashed watches have seen so far.
+func (g *Guard) loadMarks() error {
+	err := g.marks.load()
+	entries, _ := os.ReadDir(g.watches()) // There is none before the first watch.
+	for _, e := range entries {
+		if err == nil && strings.HasSuffix(e.Name(), ".json") {
+			err = g.heed(filepath.Join(g.watches(), e.Name()))
+		}
+	}
+	return err
+}
+
+func (g *Guard) heed(file string) error {
+	var before listing
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // It has just ended.
+	}
+	if err != nil || json.Unmarshal(data, &before) != nil || before.Version != 1 {
+		return fmt.Errorf("cannot tell which files local work wrote: %s is damaged or needs a newer Hearth; check your files, then remove it", file)
+	}
+	var until time.Time
+	alive := flock.New(file + ".lock")
+	defer alive.Close()
+	if free, _ := alive.TryRLock(); free {
+		if info, err := os.Stat(alive.Path()); err == nil {
+			until = info.ModTime().Add(afterlife)
+		}
+	}
+	over := !until.IsZero() && time.Now().After(until)
+	if err = g.taint(before.written(until)); err == nil && over {
+		forget(file)
+	}
+	return err
+}
+
+// written lists the files that are new or have changed. With a time, later changes are the user's.
+func (l listing) written(until time.Time) (paths []string) {
+	eachFile(l.Paths, func(path string, stamp uint64, modified time.Time) {
+		if _, known := slices.BinarySearch(l.Stamps, stamp); !known && (until.IsZero() || modified.Before(until)) {
+			paths = append(paths, path)
+		}
+	})
+	return paths
+}
+
+// eachFile counts a .git folder as one file that never changes: a new one is tainted as a whole,
+// and in an old one Hide finds the versions of tainted files.
+func eachFile(paths []string, visit func(path string, stamp uint64, modified time.Time)) {
+	for _, top := range paths {
 		// A folder that cannot be listed could not be read by a later command either.
-		_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-			if err == nil && d.IsDir() && d.Name() == ".git" {
-				return fs.SkipDir // Hide finds the history of tainted files by itself.
+		_ = filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+			if err != nil || !d.Type().IsRegular() && d.Name() != ".git" {
+				return nil
 			}
-			if err == nil && d.Type().IsRegular() {
-				if info, err := d.Info(); err == nil {
-					files[path] = info
-				}
+			info, err := d.Info()
+			if err != nil {
+				return nil
 			}
+			stamp := fnv.New64a()
+			if fmt.Fprint(stamp, path); d.IsDir() {
+				visit(path, stamp.Sum64(), info.ModTime())
+				return fs.SkipDir
+			}
+			fmt.Fprint(stamp, "\x00", info.Size(), info.ModTime().UnixNano())
+			visit(path, stamp.Sum64(), info.ModTime())
 			return nil
 		})
 	}
-	return files
 }
