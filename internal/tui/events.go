@@ -14,6 +14,7 @@ import (
 	"hearth/internal/catalog"
 	"hearth/internal/host"
 	"hearth/internal/permit"
+	"hearth/internal/plain"
 	"hearth/internal/session"
 )
 
@@ -151,6 +152,9 @@ func (m *model) entry(e session.Entry) {
 	}
 	switch {
 	case e.Prompt != nil:
+		if !e.Prompt.Steer {
+			m.work.bill = session.Bill{} // Idle spending is not the task's.
+		}
 		m.unsent, m.work.task = "", true
 	case e.Began != nil:
 		m.work.status = ""
@@ -162,6 +166,8 @@ func (m *model) entry(e session.Entry) {
 		m.work.calls = slices.DeleteFunc(m.work.calls, func(c *call) bool { return c.CallID == e.Result.CallID })
 	case e.Reply != nil:
 		m.work.reasoning = ""
+	case e.Request != nil:
+		m.work.bill.Add(*e.Request)
 	case e.End != nil:
 		m.work.ended = true
 	case e.Rewind != nil && !m.work.task:
@@ -192,6 +198,7 @@ type work struct {
 	began       time.Time
 	task, ended bool // it is a task and not a command, and its end has been printed
 	forked      bool
+	bill        session.Bill
 	reasoning   string
 	calls       []*call
 	status      string
@@ -243,12 +250,14 @@ func (m *model) done(d host.Done) {
 	}
 	switch {
 	case d.Pick != "" && m.draft.Text() == "":
+		first, _, _ := strings.Cut(d.Output, "\n")
+		m.out.output(first, "")
 		m.pick(d.Pick)
 	case d.Copy != "":
 		m.do(toClipboard(d.Copy))
 		m.out.output(fmt.Sprintf("Sent the last answer to the clipboard (%d characters).", len([]rune(d.Copy))), "")
 	default:
-		m.out.output(d.Output, d.Diff)
+		m.out.output(uncoloured(d.Output), d.Diff)
 	}
 	m.giveBack(d.Draft)
 	if m.leaving = m.leaving || d.Exit; d.Exit && d.Reason == session.Failed {
@@ -264,6 +273,8 @@ func (m *model) finish(d host.Done) {
 	}
 	if !m.work.ended {
 		m.out.end(d.End)
+	} else if w := m.work; w.bill.Requests > 1 && !w.began.IsZero() {
+		m.out.notice(fmt.Sprintf("%s, %s, %s", m.now().Sub(w.began).Round(time.Second), plain.Count(w.bill.Requests, "request"), dollars(w.bill)))
 	}
 	if d.Reason != session.Done {
 		m.giveBack(m.unsent)

@@ -26,7 +26,7 @@ func (k *keyboard) sift(data []byte, now time.Time) []byte {
 		data = bytes.TrimPrefix(data, []byte("\n"))
 	}
 	keys := bytes.ContainsFunc(data, func(r rune) bool { return r == 0x7f || r < ' ' && r != '\r' && r != '\n' && r != '\t' })
-	lines := bytes.ContainsAny(bytes.TrimRight(data, "\r\n"), "\r\n") || bytes.Contains(data, []byte("\r\n"))
+	lines := bytes.ContainsAny(bytes.TrimRight(data, "\r\n"), "\r\n") || bytes.Index(data, []byte("\r\n")) > 0
 	if keys || !lines && !ongoing {
 		k.pasted = time.Time{}
 		return data

@@ -122,19 +122,33 @@ func TestRefusedPromptReturnsToTheDraft(t *testing.T) {
 func TestStatusAndCountdown(t *testing.T) {
 	b := newBench(t)
 	s := host.Status{
-		ID: "id", Busy: true, Mode: permit.Auto, Model: llm.Model{ID: "qwen", Local: true, Window: 10000}, Context: 2500, WarmUntil: b.clock.Add(5 * time.Minute),
+		ID: "id", Busy: true, Mode: permit.Auto, Model: llm.Model{ID: "qwen", Local: true, Window: 10000}, Context: 3000, WarmUntil: b.clock.Add(5 * time.Minute),
 		Bill: session.Bill{Requests: 1, USD: 1.5, Usage: llm.Usage{Input: 1, CacheRead: 3}}, Todo: []tool.Todo{{Text: "Test it", Status: "doing"}},
 	}
 	b.resize(60, 24)
 	b.hear(host.Event{Status: &s}, host.Event{Live: &agent.Live{Status: "waiting for main", Until: b.clock.Add(90 * time.Second)}})
 	b.wait(10 * time.Second)
-	for _, want := range []string{"auto mode", "qwen (local)", "2.5k (25%)", "$1.5", "75% cached", "warm until 14:05", "1m20s left", "■ Test it"} {
+	for _, want := range []string{"auto mode", "qwen (local)", "3k (30%)", "$1.5", "75% cached", "warm until 14:05", "1m20s left", "■ Test it"} {
 		if !strings.Contains(b.shown(), want) {
 			t.Errorf("no %q in\n%s", want, b.shown())
 		}
 	}
 	if b.wait(time.Hour); !strings.Contains(b.shown(), "cache cold") {
 		t.Error("the cache is still said to be warm")
+	}
+}
+
+func TestOutputIsFoldedUntilAskedFor(t *testing.T) {
+	b := newBench(t)
+	output := "first\n" + strings.Repeat("middle\n", 8) + "10%\r\x1b[32mpassed\x1b[0m\n"
+	b.hear(host.Event{Live: &agent.Live{Reasoning: strings.Repeat("hm ", 50) + "eureka"}}, host.Event{Live: &agent.Live{Text: "Testing."}},
+		host.Event{Entry: &session.Entry{Reply: &llm.Message{Parts: []llm.Part{{Reasoning: &llm.Reasoning{Text: "eureka"}}, {Text: "Testing."}}}}},
+		host.Event{Entry: &session.Entry{Result: &session.Result{Tool: "shell", Subject: "make", Result: tool.Result{Text: output}}}})
+	if got := b.printed(); strings.Contains(got, "first") || strings.Contains(got, "eureka") || !strings.HasSuffix(got, "│ passed") || strings.Count(got, "Testing.") != 1 {
+		t.Errorf("printed\n%s", got)
+	}
+	if b.Update(tea.KeyPressMsg{Code: 'o', Mod: tea.ModCtrl}); !strings.Contains(b.shown(), "first") || !strings.Contains(b.shown(), "eureka") {
+		t.Errorf("unfolded\n%s", b.shown())
 	}
 }
 
@@ -149,7 +163,7 @@ func TestIdleSetsNoTimer(t *testing.T) {
 
 func TestBareEnterIsToldFromAPaste(t *testing.T) {
 	for _, c := range [][2]string{
-		{"hello\r", "hello\r"}, {"\r|\r", "\r\r"}, {"a\rb\r", "a\nb\n"}, {"a\r\nb\r|\nc|d\r", "a\nb\ncd\n"},
+		{"hello\r", "hello\r"}, {"\r\n", "\r\n"}, {"\r|\r", "\r\r"}, {"a\rb\r", "a\nb\n"}, {"a\r\nb\r|\nc|d\r", "a\nb\ncd\n"},
 		{"\x1b[200~a\rb\x1b[201~\r", "\x1b[200~a\rb\x1b[201~\r"},
 	} {
 		k, now, got := keyboard{}, time.Now(), ""

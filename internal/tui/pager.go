@@ -3,8 +3,6 @@ package tui
 import (
 	"fmt"
 	"slices"
-
-	"hearth/internal/tui/draw"
 )
 
 // A pager shows the recent entries unfolded. It has the other screen, since the scrollback cannot be redrawn.
@@ -26,7 +24,7 @@ func (m *model) unfolded() []string {
 	t.thought(m.work.reasoning)
 	for _, c := range m.work.calls {
 		t.block(heading(t.Accent.Paint("○"), c.Tool, c.Subject, "", m.width))
-		t.rows = append(t.rows, draw.Text(c.output, t.Dim, m.width, indent, indent)...)
+		t.rows = append(t.rows, t.printed(c.output)...)
 	}
 	return append(p.rows, t.rows...)
 }

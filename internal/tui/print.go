@@ -20,6 +20,9 @@ type printer struct {
 type printRequest struct{}
 
 func (m *model) schedulePrinting() {
+	if m.leaving {
+		m.pager = nil
+	}
 	switch {
 	case m.printer.asked || m.pager != nil:
 	case len(m.out.rows) > 0:

@@ -85,13 +85,17 @@ func (t *transcript) question(q agent.Question) {
 		t.block(draw.Text(q.Title, draw.Bold, t.width, mark, indent)...)
 		return
 	}
-	if name == "shell" && !q.Open {
-		t.block(append([]string{mark + draw.Bold.Paint(name)}, t.Source("sh", subject, t.width, indent+indent)...)...)
-	} else {
+	switch {
+	case q.Open:
 		t.block(draw.Text(q.Title, draw.Bold, t.width, mark, indent)...)
+	case name == "shell":
+		t.block(draw.Text("Run this command?", draw.Bold+t.Warn, t.width, mark, indent)...)
+		t.rows = append(t.rows, t.Source("sh", subject, t.width, indent+indent)...)
+	default:
+		t.block(draw.Text("Allow "+strings.TrimSpace(q.Title)+"?", draw.Bold+t.Warn, t.width, mark, indent)...)
 	}
 	if len(q.Parts) > 1 || len(q.Parts) == 1 && q.Parts[0] != subject {
-		t.rows = append(t.rows, t.Dim.Paint(indent+"runs:"))
+		t.rows = append(t.rows, t.Dim.Paint(indent+"It runs:"))
 		for _, part := range q.Parts {
 			t.rows = append(t.rows, draw.Text(part, "", t.width, t.Dim.Paint(indent+"• "), indent+indent)...)
 		}
@@ -204,18 +208,19 @@ func (m *model) questionRows() (rows []string, cursor *tea.Cursor) {
 		}
 	}
 	waiting := q.typing && !q.armed(m.now())
+	selected := 0
 	for i, label := range labels {
 		mark, style := indent, draw.Style("")
 		if waiting {
 			style = t.Dim
 		} else if i == q.selected && q.words.Text() == "" {
-			mark, style = "› ", draw.Bold+t.Accent
+			mark, style, selected = "› ", draw.Bold+t.Accent, len(rows)
 		}
 		rows = append(rows, draw.Text(plain.Text(label), style, m.width, style.Paint(mark), indent+"   ")...)
 	}
 	if waiting || !q.writing {
 		if e, placeholder = &m.draft, ""; e.Text() == "" {
-			return rows, nil
+			return rows, tea.NewCursor(0, selected)
 		}
 	}
 	if len(rows) > 0 {

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"hearth/internal/catalog"
@@ -36,7 +38,10 @@ type reply struct {
 	begun bool // some of it has been drawn
 }
 
-const indent = "  "
+const (
+	indent = "  "
+	gutter = indent + "│ " // before what a call printed
+)
 
 // block adds rows after a blank one.
 func (t *transcript) block(rows ...string) {
@@ -234,7 +239,7 @@ func (t *transcript) result(r session.Result) {
 	case r.Todo != nil && t.expanded:
 		body = todoRows(t.Theme, r.Todo, t.width, len(r.Todo))
 	case t.expanded:
-		body = draw.Text(r.Text, t.Dim, t.width, indent, indent)
+		body = t.printed(r.Text)
 	case r.Failed || r.Tool == "shell" || r.Tool == "ask":
 		body = t.glimpse(r)
 	case lines > 1:
@@ -249,19 +254,29 @@ func (t *transcript) result(r session.Result) {
 	t.step(append([]string{heading(mark, r.Tool, r.Subject, summary, t.width)}, body...)...)
 }
 
+func (t *transcript) printed(text string) []string {
+	bar := t.Dim.Paint(gutter)
+	return draw.Text(uncoloured(text), map[bool]draw.Style{false: t.Dim}[t.expanded], t.width, bar, bar)
+}
+
 // glimpse shows the end of a command's output, where its verdict is, or the start of anything else.
 func (t *transcript) glimpse(r session.Result) []string {
 	const most = 3
 	if r.Tool != "shell" {
 		text, left := t.head(plain.Ends(r.Text, most*t.width), most)
-		return append(draw.Text(text, t.Dim, t.width, indent, indent), t.folded(left)...)
+		return append(t.printed(text), t.folded(left)...)
 	}
 	rows, left := lastRows(r.Text, t.Dim, t.width, most+1)
 	if left > 0 {
-		rows, left = rows[1:], left+1
+		rows[0] = draw.Fit(t.Dim.Paint(gutter+"… "+plain.Count(left+1, "earlier line")+" (ctrl+o)"), t.width)
 	}
-	return append(t.folded(left), rows...)
+	return rows
 }
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+
+// uncoloured drops the colours that a program insisted on. Any other sequence is shown.
+func uncoloured(output string) string { return colours().ReplaceAllString(output, "") }
 
 // lastRows gives each of a text's last lines one row, and counts the others.
 func lastRows(text string, style draw.Style, width, most int) (rows []string, left int) {
@@ -271,9 +286,9 @@ func lastRows(text string, style draw.Style, width, most int) (rows []string, le
 	lines := strings.Split(text, "\n")
 	left = max(0, len(lines)-most)
 	for _, line := range lines[left:] {
-		line = strings.TrimRight(line, "\r")
+		line = strings.TrimRight(uncoloured(line), "\r")
 		line = line[strings.LastIndexByte(line, '\r')+1:] // A progress bar's latest state.
-		rows = append(rows, draw.Fit(indent+style.Paint(line[:min(len(line), 8*width)]), width))
+		rows = append(rows, draw.Fit(style.Paint(gutter+line[:min(len(line), 8*width)]), width))
 	}
 	return rows, left
 }

@@ -12,6 +12,7 @@ import (
 	"hearth/internal/bill"
 	"hearth/internal/permit"
 	"hearth/internal/plain"
+	"hearth/internal/session"
 	"hearth/internal/tool"
 	"hearth/internal/tui/draw"
 	"hearth/internal/tui/editor"
@@ -40,7 +41,7 @@ func (m *model) View() tea.View {
 }
 
 // liveRows leaves a row of the screen free for printing. What does not fit goes from the top.
-// Nothing above the caret is padded to full width, since a narrowed window would leave it behind.
+// There is no rule above the caret: a narrowed window would wrap it, and leave a piece behind.
 func (m *model) liveRows() (rows []string, cursor *tea.Cursor) {
 	var input []string
 	if rows = m.workRows(); m.question != nil {
@@ -50,15 +51,10 @@ func (m *model) liveRows() (rows []string, cursor *tea.Cursor) {
 		input, cursor = m.editorRows(&m.draft, m.placeholder())
 	}
 	rows = append(rows, "")
-	if cursor != nil {
-		cursor.Y += len(rows)
-	}
+	cursor.Y += len(rows)
 	rows = slices.Concat(rows, input, []string{m.accent().Paint(strings.Repeat("─", m.width))}, m.footer())
-	excess := max(0, len(rows)-(m.height-1))
-	if cursor != nil {
-		excess = min(excess, cursor.Y)
-		cursor.Y -= excess
-	}
+	excess := min(max(0, len(rows)-(m.height-1)), cursor.Y)
+	cursor.Y -= excess
 	return rows[excess:min(len(rows), excess+m.height-1)], cursor
 }
 
@@ -208,6 +204,13 @@ func (m *model) flow(parts []string, between string) (rows []string) {
 	return rows
 }
 
+func dollars(b session.Bill) string {
+	if b.Unpriced == b.Requests {
+		return "cost unknown"
+	}
+	return bill.Dollars(b)
+}
+
 func (m *model) statusParts() []string {
 	s, t := m.status, m.theme
 	if s.ID == "" {
@@ -224,14 +227,10 @@ func (m *model) statusParts() []string {
 	}
 	if s.Model.Window > 0 {
 		used := 100 * s.Context / s.Model.Window
-		parts = append(parts, map[bool]draw.Style{false: t.Dim, true: t.Warn}[used >= 80].Paint(fmt.Sprintf("context %.1fk (%d%%)", float64(s.Context)/1000, used)))
+		parts = append(parts, map[bool]draw.Style{false: t.Dim, true: t.Warn}[used >= 80].Paint(fmt.Sprintf("context %.0fk (%d%%)", float64(s.Context)/1000, used)))
 	}
 	if s.Bill.Requests > 0 {
-		dollars := bill.Dollars(s.Bill)
-		if s.Bill.Unpriced == s.Bill.Requests {
-			dollars = "cost unknown"
-		}
-		parts = append(parts, t.Dim.Paint(dollars), t.Dim.Paint(fmt.Sprintf("%.0f%% cached", 100*s.Bill.HitRate())))
+		parts = append(parts, t.Dim.Paint(dollars(s.Bill)), t.Dim.Paint(fmt.Sprintf("%.0f%% cached", 100*s.Bill.HitRate())))
 	}
 	if s.WarmUntil.After(m.now()) {
 		parts = append(parts, t.Dim.Paint("warm until "+s.WarmUntil.Local().Format("15:04")))

@@ -105,17 +105,22 @@ func (t Theme) hunk(lines []diffLine, name string, digits, width int) (rows []st
 	for _, l := range lines {
 		texts = append(texts, l.text)
 	}
+	others := counterparts(lines)
 	for i, code := range highlight.Lines(name, strings.Join(texts, "\n")) {
-		l, ink, paper := lines[i], t.Dim, Style("")
+		l, ink, paper, words := lines[i], t.Dim, Style(""), Style("")
 		switch l.kind {
 		case '+':
-			ink, paper = t.Good, t.Added
+			ink, paper, words = t.Good, t.Added, t.AddedWords
 		case '-':
-			ink, paper = t.Bad, t.Removed
+			ink, paper, words = t.Bad, t.Removed, t.RemovedWords
 		}
 		spans := t.coloured(code, paper)
 		if l.kind != ' ' && paper == "" {
 			spans = []Span{{l.text, ink}}
+		}
+		if other, paired := others[i]; paired {
+			from, to := difference(l.text, other)
+			spans = restyle(spans, from, to, words)
 		}
 		first, rest := fmt.Sprintf("%*d %c ", digits, l.number, l.kind), fmt.Sprintf("%*s %c ", digits, "", l.kind)
 		for _, row := range Hang((paper + ink).Paint(first), (paper + ink).Paint(rest), Cut(spans, width-len(first))) {

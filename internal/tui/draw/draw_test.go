@@ -106,3 +106,16 @@ func TestWideReportStaysInColumns(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestChangedWordsStandOut(t *testing.T) {
+	for _, c := range [][3]string{{"x = limit + 1", "x = lemma + 1", "limit"}, {"你好世界", "你妈世界", "好"}, {"  one", "  two", ""}, {"a, a", "a, a, a", "a"}} {
+		if from, to := difference(c[0], c[1]); c[0][from:to] != c[2] {
+			t.Errorf("%q against %q differs in %q", c[0], c[1], c[0][from:to])
+		}
+	}
+	theme := dark()
+	rows, _ := theme.Diff(ParseDiff("@@ -1 +1 @@\n-a b c\n+a d c\n"), "", 40, 9)
+	if !strings.Contains(rows[1], (theme.Added+theme.AddedWords).Paint("d")) || bare(rows) != "1 - a b c\n1 + a d c" {
+		t.Errorf("%q", rows)
+	}
+}

@@ -48,7 +48,7 @@ const (
 type Theme struct {
 	Accent, Dim, Good, Bad, Warn, Code Style
 	// These are backgrounds, and are empty where none is sure to be legible.
-	Added, Removed, Band Style
+	Added, Removed, AddedWords, RemovedWords, Band Style
 
 	syntax map[highlight.Class]Style
 }
@@ -82,6 +82,7 @@ func NewTheme(profile colorprofile.Profile, background Background) Theme {
 	}
 	if background != Unknown && profile > colorprofile.ANSI {
 		t.Added, t.Removed = paper("#173823", "#dcf8e1", 22, 194), paper("#472024", "#ffe4e1", 52, 224)
+		t.AddedWords, t.RemovedWords = paper("#22603a", "#abefb9", 28, 157), paper("#78303a", "#ffc0ba", 88, 217)
 		t.Band = paper("#333336", "#eeeeee", 236, 255)
 	}
 	return t
