@@ -177,19 +177,19 @@ func (r *relay) done(d host.Done) {
 	if r.commands == 0 {
 		return
 	}
-	r.commands--
-	// Without a sandbox, a command may have read what is sensitive.
-	unconfined := r.shell && r.gate.guard.Active() && sandbox.Check() != nil
-	if r.trail.local || r.revealing && r.trail.everClosed() || unconfined {
-		r.send(heldBack())
-		return
-	}
 	r.send(r.output(d))
+	if r.commands--; r.commands == 0 {
+		r.revealing, r.shell = false, false
+	}
 }
 
 // output is what a command has to show.
 func (r *relay) output(d host.Done) []parcel {
+	// Without a sandbox, a command may have read what is sensitive.
+	unconfined := r.shell && r.gate.guard.Active() && sandbox.Check() != nil
 	switch {
+	case r.trail.local || r.revealing && r.trail.everClosed() || unconfined:
+		return heldBack()
 	case d.Detail != "":
 		return r.gate.literal(d.Detail, markup.Style{})
 	case d.File != "":
