@@ -37,6 +37,7 @@ func billLine(b session.Bill) string {
 type linePrompt struct {
 	host.Conversation
 	busy     bool
+	switched bool // entries are another session's past, until the command is done
 	question *host.Question
 	midLine  bool      // the cursor is not at the start of a line
 	until    time.Time // the end of a wait that is being counted down
@@ -193,7 +194,9 @@ func (p *linePrompt) show(e host.Event) bool {
 			p.until = time.Time{}
 		}
 		p.println(e.Live.Status + "…")
-	case e.Entry != nil:
+	case e.Switched != "":
+		p.switched = true
+	case e.Entry != nil && !p.switched:
 		if e.Entry.Request != nil {
 			p.bill.Add(*e.Entry.Request)
 		}
@@ -205,6 +208,7 @@ func (p *linePrompt) show(e host.Event) bool {
 		p.pose(e.Question.Question)
 	case e.Done != nil:
 		p.busy, p.question, p.until, p.last = false, nil, time.Time{}, e.Done.Reason
+		p.switched = false
 		p.println(e.Done.Output)
 		p.println(e.Done.Copy)
 		p.println(e.Done.Diff)
