@@ -45,6 +45,9 @@ func rootCommand() *cobra.Command {
 		if c.Flags().Changed("max-budget-usd") && (!(f.maxBudget > 0) || math.IsInf(f.maxBudget, 0)) {
 			return errors.New("--max-budget-usd must be a number of dollars above zero")
 		}
+		if c.Flags().Changed("resume") && f.resume == "" {
+			return errors.New("-r needs a session's ID; `hearth sessions` lists them")
+		}
 		return f.run(ctx, p, strings.Join(args, " "))
 	})
 	set := c.Flags()
