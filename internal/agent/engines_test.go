@@ -278,3 +278,21 @@ func TestSettingsThatCannotWorkAreNotKept(t *testing.T) {
 	has(t, fmt.Sprint(r.Configure(session.Settings{Engine: "unpriced"})), "price")
 	r.do("two")
 }
+
+func TestTheHistoryOutlastsATrialThatTurnsPrivate(t *testing.T) {
+	for path, steering := range map[string][]Input{"customers/a.csv": nil, "README": {{Text: "see this", Files: []string{"customers/a.csv"}}}} {
+		main, near := fake.New(t, calls(read("f0")), says("Read.")), fake.New(t, says("From local."), says("Again."))
+		cheap := fake.New(t, says("hard"), says("simple"), calls(read(path)))
+		project := manyFiles(1, 6000)
+		project["customers/a.csv"] = customers
+		settings := sonnet(main) + remote("cheap", "anthropic", "claude-haiku-5-5", cheap) + local(near)
+		r := newRig(t, settings+"routing: {default: main, simple_tasks: cheap}\n"+sensitive, project)
+		r.do("study it")
+		r.steering = steering
+		r.do("fix the typo")
+		r.do("and now?")
+		accepted(t, near)
+		unleaked(t, main, cheap)
+		has(t, string(last(near.Requests()).Body), "detail-0", "From local.")
+	}
+}

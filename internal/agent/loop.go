@@ -85,7 +85,10 @@ func (a *Agent) conclude(ctx context.Context, t *task, answer string) (bool, err
 	for s := a.Log.State(); s.Aside != nil && a.Log.Err() == nil; s = a.Log.State() {
 		switch {
 		case s.Aside.For == session.LocalWork:
-			return !a.release(ctx, answer), ctx.Err()
+			if released := a.release(ctx, answer); released || !s.OnTrial() {
+				return !released, ctx.Err()
+			}
+			a.Log.Append(session.Entry{Return: &session.Return{Report: "A local model took over from here."}})
 		case !trying(s):
 			a.Log.Append(session.Entry{Return: &session.Return{Report: "This was done in a fork, whose steps are not shown. It may have changed files.", Answer: answer}})
 		case !a.accept(t, answer):

@@ -86,6 +86,11 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 			return err
 		}
 	}
+	if p.Private {
+		for a.Log.State().OnTrial() && a.Log.Err() == nil {
+			a.Log.Append(session.Entry{Return: &session.Return{Report: "A smaller model began this, and may have changed files."}})
+		}
+	}
 	a.tell(a.Model().Name)
 	a.Log.Append(session.Entry{Prompt: &p})
 	return a.Log.Err()
@@ -145,7 +150,7 @@ func closeTask(log *session.Log, end session.End) {
 		}
 		log.Append(session.Entry{Result: &session.Result{CallID: call.ID, Tool: call.Name, Result: tool.Result{Text: text, Failed: true}}})
 	}
-	for ; s.Aside != nil && (s.Aside.For != session.LocalWork || !s.Private) && log.Err() == nil; s = log.State() {
+	for ; s.Aside != nil && (s.Aside.For != session.LocalWork || !s.Private || s.OnTrial()) && log.Err() == nil; s = log.State() {
 		log.Append(session.Entry{Return: &session.Return{Report: "This was begun in a fork, and stopped. It may have changed files."}})
 	}
 	log.Append(session.Entry{End: &end})

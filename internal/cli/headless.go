@@ -45,8 +45,10 @@ func (r *result) add(e session.Entry) {
 			r.Result = ""
 		}
 		r.Result, r.cut = r.Result+e.Reply.Text(), false
-	case e.Reply != nil, e.Return != nil && e.Return.Answer == "":
+	case e.Reply != nil:
 		r.Result, r.cut = "", false
+	case e.Return != nil:
+		r.Result, r.cut = e.Return.Answer, false
 	}
 }
 

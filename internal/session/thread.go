@@ -188,6 +188,12 @@ func (t *Thread) comeBack(r Return) {
 	}
 }
 
+// OnTrial reports whether any of the asides that the thread is within is a Trial,
+// which may have left most of the conversation behind.
+func (t Thread) OnTrial() bool {
+	return t.Aside != nil && (t.Aside.For == Trial || t.behind.OnTrial())
+}
+
 // Noted returns the value of a standing note, if the context still holds one.
 func (t Thread) Noted(key string) (string, bool) {
 	for _, n := range slices.Backward(t.notes[t.liveNotes:]) {
