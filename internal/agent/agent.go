@@ -60,7 +60,7 @@ type family struct {
 	underWay    int
 	reserved    float64   // the most that the requests under way may cost
 	settled     sync.Cond // signalled when one of them ends
-	spentBefore float64   // by earlier runs
+	spentBefore float64   // the session's bill less what this run has spent
 
 	ctx        context.Context // ends on Close
 	cancel     context.CancelFunc

@@ -36,9 +36,6 @@ func (a *Agent) steer(ctx context.Context) (steered bool) {
 		return false
 	}
 	for _, in := range a.Front.Steering() {
-		if s, ok := a.Skills.Skill(in.Skill); ok {
-			a.activate(s)
-		}
 		if err := a.prompt(ctx, in, true); err != nil {
 			a.notice("Not sent: %v", err)
 		} else {
