@@ -99,11 +99,11 @@ func TestAnOldButtonApprovesNothing(t *testing.T) {
 	r := newRig(t, "")
 	r.Model.Push(writes, chattest.Calls("write", object{"path": "b.txt", "content": "b\n"}), fake.Step{Expect: "said no", Text: "left alone"})
 	r.say("write a")
-	old := r.Await("a.txt")
+	old := r.asked("a.txt")
 	r.restart()
 	r.Await("Interrupted")
 	r.say("write b")
-	current := r.Await("+b")
+	current := r.asked("+b")
 	r.press(old.Buttons[0])
 	r.Await("That question is no longer open")
 	r.press(current.Buttons[len(current.Buttons)-1])
@@ -122,8 +122,8 @@ func TestOpenQuestions(t *testing.T) {
 	second.Expect = "coffee"
 	r.Model.Push(ask("What to drink?"), second, fake.Step{Expect: "water", Text: "noted both"})
 	r.say("ask me")
-	r.press(r.Await("What to drink?").Buttons[1])
-	r.Await("And after?")
+	r.press(r.asked("What to drink?").Buttons[1])
+	r.asked("And after?")
 	r.gets("water", "noted both")
 }
 

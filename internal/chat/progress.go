@@ -78,7 +78,7 @@ func (r *relay) endProgress(outcome string) {
 func (t *thread) show(p *progress, text markup.Text) {
 	p.wanted.Store(&text)
 	t.later(func(ctx context.Context) (err error) {
-		m := Message{Text: p.wanted.Load().Split(t.sender.platform.Fits)[0]}
+		m := Message{Text: p.wanted.Load().Split(t.sender.platform.Fits, 1)[0]}
 		switch {
 		case m.Text.String() == p.shown: // Telegram refuses an edit that changes nothing.
 		case p.id == "":

@@ -57,7 +57,8 @@ func (r *relay) ask(asked host.Question) {
 		buttons = append(buttons, Button{q.replies[i].label, q.key + ":" + strconv.Itoa(i)})
 	}
 	room := strings.Repeat("…", 2*labelWidth) // for the outcome
-	parts := text.Split(func(t markup.Text) bool { return r.sender.platform.Fits(slices.Clone(t).Line(room, markup.Style{})) })
+	fits := func(t markup.Text) bool { return r.sender.platform.Fits(slices.Clone(t).Line(room, markup.Style{})) }
+	parts := text.Split(fits, 2)
 	if len(parts) != 1 { // Nobody should approve what they were shown only a part of.
 		parts = []markup.Text{markup.Plain("The question is above.")}
 		r.send([]parcel{{text: text}})

@@ -3,6 +3,7 @@ package chat_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,6 +95,18 @@ func (r *rig) gets(text, want string) {
 	before := strings.Count(r.String(), want)
 	r.say(text)
 	r.Until(want, func() bool { return strings.Count(r.String(), want) > before })
+}
+
+// asked waits for a question that holds text.
+func (r *rig) asked(text string) (m chattest.Shown) {
+	r.t.Helper()
+	r.Until(text, func() bool {
+		return slices.ContainsFunc(r.All(), func(s chattest.Shown) bool {
+			m = s
+			return len(s.Buttons) > 0 && strings.Contains(s.Text, text)
+		})
+	})
+	return m
 }
 
 func (r *rig) lacks(unwanted ...string) {

@@ -85,7 +85,9 @@ func (s *sender) deliver(ctx context.Context, at Place, p parcel) error {
 		return s.postAll(ctx, at, p.text)
 	}
 	err := s.do(ctx, at, func(ctx context.Context) error { return s.platform.Upload(ctx, at, *p.file) })
-	if err != nil {
+	if err != nil && p.file.Image { // Platforms limit the sides of an image, but take it as a file.
+		return s.deliver(ctx, at, parcel{file: &File{Name: p.file.Name, Data: p.file.Data}})
+	} else if err != nil {
 		return errors.Join(err, s.postAll(ctx, at, markup.Plain(p.file.Name+" could not be uploaded.")))
 	}
 	return nil
@@ -94,7 +96,7 @@ func (s *sender) deliver(ctx context.Context, at Place, p parcel) error {
 // postAll sends text of any length. What would flood the chat goes as a file.
 func (s *sender) postAll(ctx context.Context, at Place, text markup.Text) error {
 	const mostParts = 10
-	parts := text.Split(s.platform.Fits)
+	parts := text.Split(s.platform.Fits, mostParts+1)
 	flood := len(parts) > mostParts
 	if flood {
 		parts = []markup.Text{parts[0], markup.Plain("That is only the start. All of it is in the file.")}

@@ -70,22 +70,22 @@ func Units(s string) (n int) {
 }
 
 // Split cuts t into parts that fit, between paragraphs, lines or words where it can.
-// Blank parts are left out.
-func (t Text) Split(fits func(Text) bool) (parts []Text) {
+// It leaves out blank parts, and stops when it has the most that are wanted.
+func (t Text) Split(fits func(Text) bool, most int) (parts []Text) {
 	const longest = 16 << 10 // bytes; it bounds the search
-	for len(t) > 0 {
-		window, rest := t.cut(longest)
-		text := window.String()
-		n := len(text)
-		if len(rest) > 0 || !fits(window) {
-			n = sort.Search(n, func(n int) bool {
-				head, _ := window.cut(n + 1)
-				return !fits(head)
-			})
-			n = breakBefore(text, n)
+	for t = slices.Clone(t); len(t) > 0 && len(parts) < most; {
+		head := t.head(longest)
+		if text := head.String(); len(text) > longest-utf8.UTFMax || !fits(head) {
+			n := sort.Search(len(text)-1, func(n int) bool { return !fits(t.head(n + 1)) })
+			head = t.head(breakBefore(text, n))
 		}
-		var head Text
-		if head, t = t.cut(n); strings.TrimSpace(head.String()) != "" {
+		last := len(head) - 1
+		if t = t[last:]; len(t[0].Text) == len(head[last].Text) {
+			t = t[1:]
+		} else {
+			t[0].Text = t[0].Text[len(head[last].Text):]
+		}
+		if strings.TrimSpace(head.String()) != "" {
 			parts = append(parts, head.trim())
 		}
 	}
@@ -99,12 +99,11 @@ func breakBefore(text string, n int) int {
 			return i + len(gap)
 		}
 	}
-	_, first := utf8.DecodeRuneInString(text)
-	return max(n, first)
+	return max(n, utf8.UTFMax)
 }
 
-// cut divides t at byte n, or just before if that is inside a character.
-func (t Text) cut(n int) (head, rest Text) {
+// head copies the first n bytes of t, or a few less if they would end inside a character.
+func (t Text) head(n int) Text {
 	for i, s := range t {
 		if n >= len(s.Text) {
 			n -= len(s.Text)
@@ -113,18 +112,18 @@ func (t Text) cut(n int) (head, rest Text) {
 		for back := 1; back < utf8.UTFMax && n > 0 && !utf8.RuneStart(s.Text[n]); back++ {
 			n--
 		}
-		head, rest = slices.Clone(t[:i]), slices.Clone(t[i:])
-		rest[0].Text = s.Text[n:]
-		return head.Add(s.Text[:n], s.Style), rest
+		return append(t[:i:i], Span{s.Text[:n], s.Style})
 	}
-	return slices.Clone(t), nil
+	return slices.Clone(t)
 }
 
 // trim drops the line breaks at both ends.
 func (t Text) trim() Text {
+	empty := func(s Span) bool { return s.Text == "" }
+	t = slices.DeleteFunc(t, empty)
 	t[0].Text = strings.TrimLeft(t[0].Text, "\n")
 	t[len(t)-1].Text = strings.TrimRight(t[len(t)-1].Text, "\n")
-	return slices.DeleteFunc(t, func(s Span) bool { return s.Text == "" })
+	return slices.DeleteFunc(t, empty)
 }
 
 // Markdown writes t for a platform that reads Markdown. escape makes literal text safe there.

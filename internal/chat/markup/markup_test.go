@@ -44,7 +44,7 @@ func TestSplitLosesNothingAndBreaksNothing(t *testing.T) {
 		text, _ := Parse(source.String())
 		limit, joined, before := 60+random.IntN(400), "", text.String()
 		escape := strings.NewReplacer("*", `\*`, "`", "\\`").Replace
-		for _, part := range text.Split(func(t Text) bool { return Units(t.Markdown(escape)) <= limit }) {
+		for _, part := range text.Split(func(t Text) bool { return Units(t.Markdown(escape)) <= limit }, 1000) {
 			shown := part.Markdown(escape)
 			if joined += part.String(); Units(shown) > limit || !utf8.ValidString(shown) || strings.Count(shown, "```")%2 != 0 || visible(shown) == "" {
 				t.Fatalf("seed %d, limit %d: a part is %q", seed, limit, shown)
@@ -58,11 +58,11 @@ func TestSplitLosesNothingAndBreaksNothing(t *testing.T) {
 
 func BenchmarkLongReply(b *testing.B) {
 	for name, n := range map[string]int{"40kB": 1000, "400kB": 10_000} {
-		source := strings.Repeat("Some **bold** words and `code` in here.\n", n)
+		source := strings.Repeat("Some **bold** words and `code` in here.\n\n", n)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				text, _ := Parse(source)
-				text.Split(func(t Text) bool { return Units(t.Markdown(stars)) <= 2000 })
+				text.Split(func(t Text) bool { return Units(t.Markdown(stars)) <= 2000 }, n)
 			}
 		})
 	}

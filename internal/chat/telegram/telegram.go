@@ -179,17 +179,13 @@ func (t telegram) Edit(ctx context.Context, at chat.Place, id string, m chat.Mes
 	return translate(err)
 }
 
-func (t telegram) Upload(ctx context.Context, at chat.Place, f chat.File) error {
-	upload := func() models.InputFile {
-		return &models.InputFileUpload{Filename: f.Name, Data: bytes.NewReader(f.Data)}
-	}
+func (t telegram) Upload(ctx context.Context, at chat.Place, f chat.File) (err error) {
+	upload := &models.InputFileUpload{Filename: f.Name, Data: bytes.NewReader(f.Data)}
 	if f.Image {
-		_, err := t.client().SendPhoto(ctx, &bot.SendPhotoParams{ChatID: at.Chat, MessageThreadID: number(at.Thread), Photo: upload()})
-		if !errors.Is(err, bot.ErrorBadRequest) { // A very long or large image can only be a document.
-			return translate(err)
-		}
+		_, err = t.client().SendPhoto(ctx, &bot.SendPhotoParams{ChatID: at.Chat, MessageThreadID: number(at.Thread), Photo: upload})
+	} else {
+		_, err = t.client().SendDocument(ctx, &bot.SendDocumentParams{ChatID: at.Chat, MessageThreadID: number(at.Thread), Document: upload})
 	}
-	_, err := t.client().SendDocument(ctx, &bot.SendDocumentParams{ChatID: at.Chat, MessageThreadID: number(at.Thread), Document: upload()})
 	return translate(err)
 }
 
