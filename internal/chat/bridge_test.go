@@ -12,6 +12,7 @@ import (
 	"hearth/internal/chat/chattest"
 	"hearth/internal/fake"
 	"hearth/internal/hub"
+	"hearth/internal/llm"
 )
 
 var writes = chattest.Calls("write", object{"path": "a.txt", "content": "a\n"})
@@ -58,6 +59,12 @@ func TestCommands(t *testing.T) {
 		t.Errorf("the chat must follow a fork, without hearing its history again:\n%s", r.World)
 	}
 	r.gets("/export", "transcript.md")
+}
+
+func TestAnAnswerThatWasCutOffArrivesWhole(t *testing.T) {
+	r := newRig(t, "")
+	r.Model.Push(fake.Step{Text: "first half, ", Stop: llm.StopLength}, fake.Step{Text: "second half"})
+	r.gets("talk", "first half, second half")
 }
 
 func TestPairing(t *testing.T) {

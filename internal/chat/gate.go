@@ -87,8 +87,8 @@ func (g *gate) literal(s string, style markup.Style) []parcel {
 
 // answer takes the trail's answer, with the files that it embeds.
 func (g *gate) answer(t *trail) []parcel {
-	answer, private := t.answer, t.answerPrivate
-	if t.answer, t.answerPrivate = "", false; private {
+	answer, private := t.take()
+	if private {
 		return heldBack()
 	}
 	return g.markdown(answer)

@@ -55,7 +55,7 @@ func (t *thread) attend() (*relay, error) {
 	if err := r.trail.read(r.log, endOfLog); err != nil {
 		return nil, err
 	}
-	r.trail.answer, r.trail.answerPrivate = "", false
+	r.trail.take() // An earlier task's answer is not news.
 	ctx, cancel := context.WithCancel(t.ctx)
 	t.relay, r.unwatch = r, cancel
 	r.quiet = time.AfterFunc(linger, func() { r.soon(r.closeIfQuiet) })
@@ -163,7 +163,8 @@ func (r *relay) entry(e session.Entry) error {
 func (r *relay) done(d host.Done) {
 	if !d.Meanwhile {
 		if r.replaying {
-			r.replaying, r.trail.answer, r.trail.answerPrivate = false, "", false
+			r.replaying = false
+			r.trail.take()
 		}
 		r.settle("No longer open")
 		wasTask := r.progress != nil

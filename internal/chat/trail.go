@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"hearth/internal/agent"
 	"hearth/internal/session"
 )
 
@@ -18,6 +19,7 @@ type trail struct {
 
 	answer        string
 	answerPrivate bool
+	cut           bool // the answer goes on in the next reply
 	end           session.End
 }
 
@@ -66,9 +68,23 @@ func (t *trail) add(e session.Entry) {
 		t.end = *e.End
 	}
 	switch {
-	case e.Reply != nil && len(e.Reply.Calls()) == 0: // An answer that was cut off goes on in the next reply.
-		t.answer, t.answerPrivate = t.answer+e.Reply.Text(), t.answerPrivate || t.closed()
-	case e.Reply != nil, e.Prompt != nil, e.Return != nil && e.Return.Answer == "":
-		t.answer, t.answerPrivate = "", false
+	case e.Note != nil && e.Note.Text == agent.CutOff:
+		t.cut = true
+	case e.Reply != nil && len(e.Reply.Calls()) == 0:
+		if !t.cut {
+			t.take()
+		}
+		t.answer, t.answerPrivate, t.cut = t.answer+e.Reply.Text(), t.answerPrivate || t.closed(), false
+	case e.Reply != nil, e.Prompt != nil:
+		t.take()
+	case e.Return != nil:
+		t.answer, t.answerPrivate, t.cut = e.Return.Answer, e.Return.Answer != "" && t.closed(), false
 	}
+}
+
+// take returns the answer so far, and forgets it.
+func (t *trail) take() (answer string, private bool) {
+	answer, private = t.answer, t.answerPrivate
+	t.answer, t.answerPrivate, t.cut = "", false, false
+	return answer, private
 }
