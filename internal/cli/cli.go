@@ -67,7 +67,7 @@ func Main(args []string) int {
 	// In `hearth -p undo`, the word is a prompt.
 	if headless := slices.Contains(args, "-p") || slices.Contains(args, "--print"); !headless || !strings.HasPrefix(args[0], "-") {
 		root.AddCommand(sessionsCommand(), costCommand(), tasksCommand(), moveCommand(false), moveCommand(true), trashCommand(),
-			trustCommand(), privacyCommand(), acpCommand(), evalCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand(),
+			trustCommand(), privacyCommand(), serveCommand(), acpCommand(), evalCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand(),
 			chatCommand(), scheduleCommand())
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true

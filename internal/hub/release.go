@@ -84,3 +84,21 @@ func (h *Hub) Mode(id string) permit.Mode {
 	defer h.mu.Unlock()
 	return h.parked[id].mode
 }
+
+// Fork copies a session, whoever has it, and returns the ID of the copy, which goes on in the same mode.
+func (h *Hub) Fork(id, path string) (string, error) {
+	log, err := h.Store().Fork(path)
+	if err != nil {
+		return "", err
+	}
+	defer log.Close()
+	copyID := log.State().ID
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if l := h.find(id); l != nil && l.interactive {
+		h.parked[copyID] = parked{l.folder.Dir, l.Status().Mode}
+	} else if was, known := h.parked[id]; known {
+		h.parked[copyID] = was
+	}
+	return copyID, nil
+}

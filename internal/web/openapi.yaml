@@ -1,0 +1,768 @@
+openapi: 3.1.0
+info:
+  title: Hearth
+  version: "1"
+  description: The API of `hearth serve`. A JSON body holds at most 2 MiB, and no unknown field.
+security: [{token: []}]
+paths:
+  /api/sessions:
+    get:
+      operationId: listSessions
+      summary: List the sessions of all projects, latest first
+      parameters:
+        - {name: q, in: query, schema: {type: string}, description: "Words that the ID, title, prompts and answers must hold between them"}
+        - {name: project, in: query, schema: {type: string}, description: "Only this project's root"}
+        - {name: archived, in: query, schema: {type: boolean}, description: "The archived ones, in place of the others"}
+        - $ref: "#/components/parameters/offset"
+        - {name: limit, in: query, schema: {type: integer}, description: "50 by default, 500 at most"}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/SessionList"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: startSession
+      summary: Start a session
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Start"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getSession
+      summary: Describe a session
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    patch:
+      operationId: labelSession
+      summary: Rename or archive a session
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Label"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/fork:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: forkSession
+      summary: Copy a session, even one that a terminal has open
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/export:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: exportSession
+      summary: Export a session as Markdown
+      responses:
+        "200": {description: Done, content: {text/markdown: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/messages:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: sendMessage
+      summary: Send a prompt, a /command or a !command. During a task, a prompt steers it
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Line"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/answer:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: answerQuestion
+      summary: Answer the open question
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Answer"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/cancel:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: cancelTask
+      summary: Stop what is running, and keep the work so far
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/recall:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: recallPrompts
+      summary: Take back the prompts that are waiting
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/settings:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: configureSession
+      summary: Change the engine, effort or mode
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/completions:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: completeLine
+      summary: Complete a /command or an @file
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Typed"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Completions"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/uploads:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: uploadFile
+      summary: Store a file of up to 25 MiB, to be named in a message
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}, description: "The file's name"}
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/entries:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listEntries
+      summary: Read the latest entries of a session's log
+      parameters:
+        - {name: before, in: query, schema: {type: integer}, description: "Only those before this entry"}
+        - {name: limit, in: query, schema: {type: integer}, description: "100 by default, 1000 at most"}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Entries"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/events:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: watchSession
+      summary: Follow a session. The schema of each event is in x-events
+      parameters:
+        - {name: after, in: query, schema: {type: integer}, description: "The last entry that the client has. The header Last-Event-ID replaces it"}
+      responses:
+        "200": {description: Done, content: {text/event-stream: {}}}
+        default: {$ref: "#/components/responses/Error"}
+      x-events:
+        entry: {$ref: "#/components/schemas/Entry"}
+        live: {$ref: "#/components/schemas/Live"}
+        status: {$ref: "#/components/schemas/StatusEvent"}
+        question: {$ref: "#/components/schemas/Question"}
+        done: {$ref: "#/components/schemas/Done"}
+        recalled: {$ref: "#/components/schemas/Recalled"}
+        switched: {$ref: "#/components/schemas/Switched"}
+        error: {$ref: "#/components/schemas/Error"}
+  /api/sessions/{id}/tasks:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listTasks
+      summary: List a session's tasks on all branches, latest first
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Tasks"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/tasks/{task}/diff:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+      - {name: task, in: path, required: true, schema: {type: integer}}
+    get:
+      operationId: diffTask
+      summary: Show what a task changed
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/sessions/{id}/cost:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: sessionCost
+      summary: List the requests that a session paid for
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/SessionCost"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/cost:
+    get:
+      operationId: cost
+      summary: Break down what all sessions cost
+      parameters:
+        - {name: by, in: query, schema: {type: string}, description: "day (the default), project, session, engine, kind or miss"}
+        - {name: days, in: query, schema: {type: integer}, description: "How many days, up to today; 30 by default"}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Cost"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/trash:
+    get:
+      operationId: listTrash
+      summary: List a project's trash, latest first
+      parameters:
+        - $ref: "#/components/parameters/dir"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Trash"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/trash/{item}/diff:
+    parameters:
+      - {name: item, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: diffTrash
+      summary: Show what an item's task did to its file
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Diff"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/trash/restore:
+    post:
+      operationId: restoreTrash
+      summary: Put files back. What is in their way goes to the trash
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Restore"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/config:
+    get:
+      operationId: readConfig
+      summary: Read the user's config file
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      operationId: saveConfig
+      summary: Replace the config file, if the text is valid and the revision is current
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/engines:
+    get:
+      operationId: listEngines
+      summary: List the engines
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Engines"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addEngine
+      summary: Add an engine and make it the default
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewEngine"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/engines/default:
+    post:
+      operationId: chooseEngine
+      summary: Make an engine the default
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Named"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/engines/test:
+    post:
+      operationId: testEngine
+      summary: Send an engine one very short request
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Named"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/skills:
+    get:
+      operationId: listSkills
+      summary: List the skills
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Skills"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addSkills
+      summary: Install skills
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/SkillSource"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/skills/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: removeSkill
+      summary: Set an installed skill aside
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/mcp:
+    get:
+      operationId: listServers
+      summary: List the MCP servers
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Servers"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addServer
+      summary: Add an MCP server for all projects
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewServer"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/mcp/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: removeServer
+      summary: Remove an MCP server and its login
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/memory:
+    get:
+      operationId: listNotes
+      summary: List the model's notes
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Notes"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: changeNote
+      summary: Save, forget or restore a note
+      parameters:
+        - $ref: "#/components/parameters/dir"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NoteChange"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/openapi.yaml:
+    get:
+      operationId: describeAPI
+      summary: This file
+      responses:
+        "200": {description: Done, content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    dir: {name: dir, in: query, schema: {type: string}, description: "A folder of the project; the server's by default"}
+    offset: {name: offset, in: query, schema: {type: integer}, description: "The next of the page before"}
+  responses:
+    Error: {description: What was wrong, content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}}
+  schemas:
+    State: {type: string, enum: [stored, elsewhere, idle, busy, asking]}
+    Mode: {type: string, enum: [plan, ask, auto, yolo]}
+    Effort: {type: string, enum: [none, low, medium, high, max]}
+    Empty:
+      type: object
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string}
+    Message:
+      type: object
+      required: [message]
+      properties:
+        message: {type: string}
+    Named:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string}
+    Start:
+      type: object
+      properties:
+        dir: {type: string, description: "The server's folder by default"}
+        prompt: {type: string}
+        engine: {type: string}
+        effort: {$ref: "#/components/schemas/Effort"}
+        mode: {$ref: "#/components/schemas/Mode"}
+        local_only: {type: boolean}
+    Settings:
+      type: object
+      properties:
+        engine: {type: string, description: "A name or PROVIDER/MODEL pins an engine; auto lifts the pin"}
+        effort: {$ref: "#/components/schemas/Effort"}
+        mode: {$ref: "#/components/schemas/Mode"}
+    Label:
+      type: object
+      properties:
+        title: {type: string, description: "An empty one goes back to the first prompt"}
+        archived: {type: boolean}
+    Line:
+      type: object
+      required: [text]
+      properties:
+        text: {type: string}
+        files: {type: array, items: {type: string}, description: "Paths to attach to a prompt"}
+    Answer:
+      type: object
+      required: [id]
+      properties:
+        id: {type: integer}
+        "yes": {type: boolean}
+        always: {type: boolean, description: "With yes, adds the rules that the question offers"}
+        text: {type: string, description: "The answer in words, or the reason for a no"}
+    Typed:
+      type: object
+      required: [text]
+      properties:
+        text: {type: string}
+    Completions:
+      type: object
+      required: [choices]
+      properties:
+        choices: {type: array, items: {$ref: "#/components/schemas/Completion"}}
+    Completion:
+      type: object
+      required: [line, label, detail, more]
+      properties:
+        line: {type: string, description: "What takes the place of all that was typed"}
+        label: {type: string}
+        detail: {type: string}
+        more: {type: boolean, description: "The line is not ready to be sent"}
+    Upload:
+      type: object
+      required: [path]
+      properties:
+        path: {type: string}
+    SessionList:
+      type: object
+      required: [sessions]
+      properties:
+        sessions: {type: array, items: {$ref: "#/components/schemas/Session"}}
+        next: {type: integer, description: "The offset of the next page"}
+    Session:
+      type: object
+      required: [id, title, project, updated, archived, state]
+      properties:
+        id: {type: string}
+        title: {type: string}
+        project: {type: string}
+        updated: {type: string, format: date-time}
+        archived: {type: boolean}
+        state: {$ref: "#/components/schemas/State"}
+        match: {type: string, description: "The passage that a search found"}
+        status: {$ref: "#/components/schemas/Status"}
+        warning: {type: string}
+    Status:
+      type: object
+      required: [dir, engine, model, local, mode, effort, context_tokens, window_tokens, bill, jobs, private]
+      properties:
+        dir: {type: string}
+        engine: {type: string}
+        model: {type: string}
+        local: {type: boolean}
+        mode: {$ref: "#/components/schemas/Mode"}
+        effort: {type: string}
+        asking: {type: integer, description: "The ID of the open question"}
+        queued: {type: array, items: {type: string}}
+        todo: {type: array, items: {$ref: "#/components/schemas/Todo"}}
+        context_tokens: {type: integer}
+        window_tokens: {type: integer}
+        bill: {$ref: "#/components/schemas/Total"}
+        warm_until: {type: string, format: date-time}
+        jobs: {type: integer}
+        private: {type: boolean}
+    Todo:
+      type: object
+      required: [text, status]
+      properties:
+        text: {type: string}
+        status: {type: string}
+    Entries:
+      type: object
+      required: [entries]
+      properties:
+        entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+    Entry:
+      type: object
+      required: [seq, time]
+      properties:
+        seq: {type: integer}
+        time: {type: string, format: date-time}
+        start: {type: object}
+        fork: {type: object}
+        settings: {type: object}
+        prompt: {type: object}
+        note: {type: object}
+        request: {$ref: "#/components/schemas/Request"}
+        reply: {type: object}
+        began: {type: object}
+        result: {type: object}
+        rewrite: {type: object}
+        aside: {type: object}
+        return: {type: object}
+        rewind: {type: object}
+        end: {type: object}
+        private: {type: boolean}
+        notice: {type: string}
+    Request:
+      type: object
+      required: [kind, engine, model, origin, started, ms, usage, cost_usd, predicted_read]
+      properties:
+        kind: {type: string}
+        reason: {type: string}
+        engine: {type: string}
+        model: {type: string}
+        origin: {type: string}
+        effort: {type: string}
+        started: {type: string, format: date-time}
+        ms: {type: integer}
+        usage: {$ref: "#/components/schemas/Usage"}
+        cost_usd: {type: [number, "null"]}
+        saved_usd: {type: number}
+        long_cache: {type: boolean}
+        predicted_read: {type: integer}
+        miss: {$ref: "#/components/schemas/Miss"}
+        error: {type: string}
+    Miss:
+      type: object
+      required: [cause, tokens, cost_usd]
+      properties:
+        cause: {type: string}
+        tokens: {type: integer}
+        cost_usd: {type: number}
+    Usage:
+      type: object
+      required: [input_tokens, cache_read_tokens, cache_write_tokens, output_tokens]
+      properties:
+        input_tokens: {type: integer}
+        cache_read_tokens: {type: integer}
+        cache_write_tokens: {type: integer}
+        cache_write_long_tokens: {type: integer}
+        output_tokens: {type: integer}
+    StatusEvent:
+      type: object
+      required: [state]
+      properties:
+        state: {$ref: "#/components/schemas/State"}
+        status: {$ref: "#/components/schemas/Status"}
+    Live:
+      type: object
+      properties:
+        restart: {type: boolean, description: "Discard the text and reasoning so far"}
+        text: {type: string}
+        reasoning: {type: string}
+        call_id: {type: string}
+        output: {type: string}
+        status: {type: string}
+        until: {type: string, format: date-time}
+    Question:
+      type: object
+      required: [id, title, open]
+      properties:
+        id: {type: integer}
+        title: {type: string}
+        open: {type: boolean, description: "It is answered in words"}
+        choices: {type: array, items: {type: string}}
+        detail: {type: string}
+        diff: {type: string}
+        parts: {type: array, items: {type: string}}
+        always: {type: array, items: {type: string}}
+    Done:
+      type: object
+      required: [reason]
+      properties:
+        reason: {type: string}
+        detail: {type: string}
+        output: {type: string}
+        diff: {type: string}
+    Recalled:
+      type: object
+      required: [texts]
+      properties:
+        texts: {type: array, items: {type: string}}
+    Switched:
+      type: object
+      required: [id]
+      properties:
+        id: {type: string}
+    Tasks:
+      type: object
+      required: [tasks]
+      properties:
+        tasks: {type: array, items: {$ref: "#/components/schemas/Task"}}
+    Task:
+      type: object
+      required: [number, parent, prompt, began, steps, head, on_branch, files_undone, files]
+      properties:
+        number: {type: integer}
+        parent: {type: integer}
+        prompt: {type: string}
+        began: {type: string, format: date-time}
+        steps: {type: integer}
+        head: {type: boolean}
+        on_branch: {type: boolean}
+        files_undone: {type: boolean}
+        files: {type: array, items: {$ref: "#/components/schemas/Change"}}
+    Change:
+      type: object
+      required: [path, kind]
+      properties:
+        path: {type: string}
+        kind: {type: string}
+    Diff:
+      type: object
+      required: [diff]
+      properties:
+        diff: {type: string}
+        truncated: {type: boolean}
+    Total:
+      type: object
+      required: [requests, usage, cost_usd, saved_usd, missed_usd]
+      properties:
+        key: {type: string}
+        requests: {type: integer}
+        usage: {$ref: "#/components/schemas/Usage"}
+        cost_usd: {type: [number, "null"], description: "Null if some price is unknown"}
+        saved_usd: {type: number}
+        missed_usd: {type: number}
+    Cost:
+      type: object
+      required: [by, total, rows]
+      properties:
+        by: {type: string}
+        total: {$ref: "#/components/schemas/Total"}
+        rows: {type: array, items: {$ref: "#/components/schemas/Total"}}
+        unread: {type: array, items: {type: string}, description: "Sessions that could not be read to the end"}
+    SessionCost:
+      type: object
+      required: [total, requests]
+      properties:
+        total: {$ref: "#/components/schemas/Total"}
+        requests: {type: array, items: {$ref: "#/components/schemas/Request"}}
+    Trash:
+      type: object
+      required: [project, items]
+      properties:
+        project: {type: string}
+        items: {type: array, items: {$ref: "#/components/schemas/TrashItem"}}
+        next: {type: integer}
+    TrashItem:
+      type: object
+      required: [id, path, size, time, replaced]
+      properties:
+        id: {type: string}
+        path: {type: string}
+        size: {type: integer}
+        time: {type: string, format: date-time}
+        replaced: {type: boolean}
+        session: {type: string}
+        task: {type: integer}
+    Restore:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {type: string}, description: "IDs or paths"}
+    Config:
+      type: object
+      required: [text, revision]
+      properties:
+        path: {type: string}
+        text: {type: string}
+        revision: {type: string, description: "As it was read"}
+    Engines:
+      type: object
+      required: [engines]
+      properties:
+        engines: {type: array, items: {$ref: "#/components/schemas/Engine"}}
+    Engine:
+      type: object
+      required: [name, provider, model, local, default, window_tokens]
+      properties:
+        name: {type: string}
+        provider: {type: string}
+        model: {type: string}
+        local: {type: boolean}
+        default: {type: boolean}
+        window_tokens: {type: integer}
+        problem: {type: string}
+    NewEngine:
+      type: object
+      properties:
+        name: {type: string}
+        type: {type: string}
+        provider: {type: string}
+        model: {type: string}
+        base_url: {type: string}
+        api_key_env: {type: string}
+        api_key: {type: string, description: "Kept privately, outside the config"}
+    Skills:
+      type: object
+      required: [skills]
+      properties:
+        skills: {type: array, items: {$ref: "#/components/schemas/Skill"}}
+        problems: {type: array, items: {type: string}}
+    Skill:
+      type: object
+      required: [name, description, source, removable]
+      properties:
+        name: {type: string}
+        description: {type: string}
+        source: {type: string}
+        removable: {type: boolean}
+    SkillSource:
+      type: object
+      required: [from]
+      properties:
+        from: {type: string, description: "A folder, an archive or a git URL"}
+    Servers:
+      type: object
+      required: [servers]
+      properties:
+        servers: {type: array, items: {$ref: "#/components/schemas/Server"}}
+        problems: {type: array, items: {type: string}}
+    Server:
+      type: object
+      required: [name, type, target, project, status]
+      properties:
+        name: {type: string}
+        type: {type: string}
+        target: {type: string}
+        project: {type: boolean}
+        status: {type: string}
+    NewServer:
+      type: object
+      required: [name, target]
+      properties:
+        name: {type: string}
+        target: {type: string, description: "A URL or a program"}
+        args: {type: string, description: "The program's arguments, one to a line"}
+    Notes:
+      type: object
+      required: [notes]
+      properties:
+        notes: {type: array, items: {$ref: "#/components/schemas/Note"}}
+    Note:
+      type: object
+      required: [name, text, global, private]
+      properties:
+        name: {type: string}
+        text: {type: string}
+        global: {type: boolean}
+        private: {type: boolean}
+    NoteChange:
+      type: object
+      required: [action]
+      properties:
+        action: {type: string, description: "save, forget or restore"}
+        name: {type: string}
+        text: {type: string}
+        global: {type: boolean}
+        private: {type: boolean}

@@ -1,0 +1,101 @@
+// What any page can ask for with attributes:
+//
+//   form[data-api="METHOD /path"]  sends its fields as JSON, with the data-body of the form and of the button.
+//                                  Then it reloads, or with data-then stays or goes to an address.
+//                                  data-confirm asks first. Errors go to its <output>, if it has one.
+//   form[data-line]                runs a command in the chat of data-session
+//   form[data-auto]                is submitted when a choice changes
+//   details[data-load]             fetches its content when it is first opened
+//   [id][data-refresh]             is fetched again now and then, from that address or the page's own
+//   select[data-preference]        is kept in a cookie
+import { api, load, runInChat, take, toast } from "./lib.js";
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+function bodyOf(form, button) {
+  /** @type {Record<string, unknown>} */
+  const body = Object.fromEntries(new FormData(form));
+  for (const box of form.querySelectorAll("input")) {
+    if (box.type === "checkbox") body[box.name] = box.checked;
+  }
+  if (button instanceof HTMLButtonElement && button.name) body[button.name] = button.value;
+  return { ...body, ...JSON.parse(form.dataset.body ?? "{}"), ...JSON.parse(button?.dataset.body ?? "{}") };
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function submit(form, button) {
+  const { api: operation = "", then, confirm: question, saved } = form.dataset;
+  if (form.ariaBusy || (question && !confirm(question))) return;
+  const output = form.querySelector("output");
+  const report = (/** @type {string} */ text, bad = false) => {
+    if (output) Object.assign(output, { value: text, className: bad ? "bad" : "" });
+    else if (text) toast(text);
+  };
+  const [method, url] = operation.split(" ");
+  form.ariaBusy = "true";
+  report("");
+  try {
+    const result = await api(method, url, bodyOf(form, button));
+    if (then === "stay") {
+      report(result.message ?? "");
+    } else if (then) {
+      location.assign(then.replace("{id}", result.id));
+    } else {
+      sessionStorage.setItem("news", result.message ?? saved ?? "");
+      location.reload();
+    }
+  } catch (error) {
+    report(error instanceof Error ? error.message : String(error), true);
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement)) return;
+  if (form.dataset.api) {
+    event.preventDefault();
+    submit(form, event.submitter);
+  } else if (form.dataset.line && form.dataset.session) {
+    event.preventDefault();
+    runInChat(form.dataset.session, [form.dataset.line, ...new FormData(form).values()].join(" "));
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  if (target.dataset.preference) {
+    document.cookie = `hearth-${target.dataset.preference}=${target.value}; path=/; max-age=31536000; samesite=lax`;
+    location.reload();
+  } else if (target.form?.hasAttribute("data-auto")) {
+    target.form.submit();
+  }
+});
+
+for (const details of document.querySelectorAll("details")) {
+  const url = details.dataset.load;
+  const fill = () => url && load(url).then((content) => details.append(content), toast);
+  if (details.open) fill();
+  else details.addEventListener("toggle", fill, { once: true });
+}
+
+async function refresh() {
+  if (document.hidden) return;
+  for (const old of document.querySelectorAll("[id][data-refresh]")) {
+    if (!old.checkVisibility()) continue;
+    const page = await load(old.getAttribute("data-refresh") || location.href).catch(() => null);
+    const fresh = page?.getElementById(old.id);
+    if (fresh && !fresh.isEqualNode(old) && !old.contains(document.activeElement)) old.replaceWith(fresh);
+  }
+}
+setInterval(refresh, 4000);
+document.addEventListener("visibilitychange", refresh);
+
+const news = take("news");
+if (news) toast(news);
