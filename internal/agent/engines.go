@@ -118,7 +118,7 @@ func (a *Agent) choose(ctx context.Context, t *task, attempts *route.Attempts, l
 		return t.engine, nil
 	}
 	if wait > time.Minute && !a.Interactive {
-		return "", fmt.Errorf("%w; it asks for a wait of %s, so run `hearth -c` after that", cmp.Or(last, errors.New(name+" is unavailable")), wait.Round(time.Second))
+		return "", fmt.Errorf("%w; %s asks for a wait of %s, so run `hearth -c` after that", cmp.Or(last, errors.New("no engine is available")), name, wait.Round(time.Second))
 	}
 	switch {
 	case last != nil && name != t.engine:
