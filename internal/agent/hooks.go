@@ -58,9 +58,9 @@ func (a *Agent) hideFrom(r *hook.Runner, event string) error {
 	if err := (sandbox.Spec{Hide: hide}).Confine(shell); err != nil {
 		return err
 	}
-	confined := "exec"
+	confined := []string{"HEARTH_CONFINED=exec"}
 	for _, arg := range shell.Args[:len(shell.Args)-1] {
-		confined += " " + shellQuote(arg)
+		confined = append(confined, shellQuote(arg))
 	}
 	groups := slices.Clone(r.Hooks[event])
 	for i := range groups {
@@ -70,7 +70,7 @@ func (a *Agent) hideFrom(r *hook.Runner, event string) error {
 			groups[i].Hooks[j].Command = "hook=" + shellQuote(h.Command) + `; eval "$HEARTH_CONFINED"`
 		}
 	}
-	r.Hooks, r.Env = map[string][]config.HookGroup{event: groups}, append(shell.Env, "HEARTH_CONFINED="+confined+` "$hook"`)
+	r.Hooks, r.Env = map[string][]config.HookGroup{event: groups}, append(shell.Env, strings.Join(confined, " ")+` "$hook"`)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"hearth/internal/permit"
 	"hearth/internal/plain"
@@ -84,15 +85,15 @@ func (a *Agent) namesWritten() string {
 		return ""
 	}
 	const most = 100
-	text := "\n\nThese files were written locally. They stay private, but their names can be listed:"
+	lines := []string{"\n\nThese files were written locally. They stay private, but their names can be listed:"}
 	env := a.env()
 	for _, path := range paths[:min(len(paths), most)] {
-		text += "\n  " + plain.Line(env.Show(path), 200)
+		lines = append(lines, plain.Line(env.Show(path), 200))
 	}
 	if len(paths) > most {
-		text += "\n  … and " + plain.Count(len(paths)-most, "more file") + ", which `hearth privacy` lists"
+		lines = append(lines, "… and "+plain.Count(len(paths)-most, "more file")+", which `hearth privacy` lists")
 	}
-	return text
+	return strings.Join(lines, "\n  ")
 }
 
 // runTyped runs a command of the user's, which is theirs to undo but may copy sensitive content all the same.
