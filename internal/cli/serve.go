@@ -25,7 +25,7 @@ import (
 const tokenVariable = "HEARTH_TOKEN"
 
 func serveCommand() *cobra.Command {
-	c := &cobra.Command{Use: "serve", Short: "Serve the web pages and the API", Args: cobra.NoArgs}
+	c := &cobra.Command{Use: "serve", Short: "Serve the web pages, the API, chat apps and schedules", Args: cobra.NoArgs}
 	c.Long = c.Short + ".\n\nThe token is new at each start, unless " + tokenVariable + " gives one."
 	listen := c.Flags().String("listen", "127.0.0.1:7433", "the `ADDRESS` to listen on; port 0 takes a free one")
 	hosts := c.Flags().StringArray("host", nil, "a `NAME` by which the server is reached, beside localhost and its address")
@@ -55,12 +55,19 @@ func serve(ctx context.Context, p agent.Place, address string, hosts []string) e
 	for i, name := range hosts {
 		hosts[i] = (&url.URL{Host: name}).Hostname()
 	}
-	server := web.New(web.Options{Hub: sessions, Dir: p.Dir, Token: token, Hosts: hosts})
+	chats, err := openChannels(sessions, p.Dir)
+	if err != nil { // The settings page can mend the config.
+		complain("No chat app is started: " + err.Error())
+	}
+	schedules := newScheduler(sessions, chats)
+	server := web.New(web.Options{Hub: sessions, Dir: p.Dir, Token: token, Hosts: hosts, Schedules: schedules})
 	announce(listener.Addr().(*net.TCPAddr), token)
 
 	// Each service runs until the context ends. One that fails stops the others, and the hub closes last.
 	services, ctx := errgroup.WithContext(ctx)
 	services.Go(func() error { return server.Serve(ctx, listener) })
+	services.Go(func() error { chats.run(ctx); return nil })
+	services.Go(func() error { schedules.Serve(ctx); return nil })
 	services.Go(func() error {
 		sessions.List() // The first page need not wait for a look at every session.
 		return nil

@@ -168,8 +168,11 @@ func (s *Schedule) fit(p agent.Place) error {
 	return err
 }
 
+// ErrUnknown says that no schedule has a name.
+var ErrUnknown = errors.New("there is no such schedule")
+
 func errUnknown(name string) error {
-	return fmt.Errorf("there is no schedule named %q; `hearth schedule list` lists them", name)
+	return fmt.Errorf("%w: %.60q; `hearth schedule list` lists them", ErrUnknown, name)
 }
 
 // Remove forgets a schedule. A run under way goes on, and the sessions of all runs stay.

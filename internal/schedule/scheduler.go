@@ -33,9 +33,9 @@ type Scheduler struct {
 	work    sync.WaitGroup
 }
 
-// New returns a scheduler whose runs are sessions of h. Set Log and Send before using it.
+// New returns a scheduler whose runs are sessions of h. Set Send before using it, if a schedule names a chat.
 func New(h *hub.Hub) *Scheduler {
-	x := &Scheduler{Store: Store{h.Dirs}, hub: h, now: time.Now}
+	x := &Scheduler{Store: Store{h.Dirs}, Log: func(string) {}, hub: h, now: time.Now}
 	x.perform = x.task
 	return x
 }

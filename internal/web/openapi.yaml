@@ -348,6 +348,56 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/schedules:
+    get:
+      operationId: listSchedules
+      summary: List schedules and their latest runs
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Schedules"}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: addSchedule
+      summary: Add a schedule
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewSchedule"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/schedules/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: removeSchedule
+      summary: Remove a schedule. The sessions of its runs stay
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/schedules/{name}/pause:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: pauseSchedule
+      summary: Stop a schedule from running by itself
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/schedules/{name}/resume:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: resumeSchedule
+      summary: Take up a paused schedule from now on
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/schedules/{name}/run:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: runSchedule
+      summary: Begin a run now, without waiting for its end
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Empty"}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/openapi.yaml:
     get:
       operationId: describeAPI
@@ -766,3 +816,53 @@ components:
         text: {type: string}
         global: {type: boolean}
         private: {type: boolean}
+    NewSchedule:
+      type: object
+      required: [name, cron]
+      properties:
+        name: {type: string}
+        cron: {type: string}
+        zone: {type: string, description: "The machine's by default"}
+        prompt: {type: string}
+        skill: {type: string, description: "With one, the prompt is its task"}
+        folder: {type: string, description: "The server's folder by default"}
+        mode: {type: string, description: "The config's by default"}
+        run_usd: {type: [number, string], description: "1 by default"}
+        day_usd: {type: [number, string], description: "5 by default"}
+        to: {type: string, description: "A chat's address, such as telegram:12345"}
+    Schedules:
+      type: object
+      required: [schedules]
+      properties:
+        schedules: {type: array, items: {$ref: "#/components/schemas/Schedule"}}
+    Schedule:
+      type: object
+      required: [name, cron, folder, mode, run_usd, day_usd]
+      properties:
+        name: {type: string}
+        cron: {type: string}
+        zone: {type: string}
+        prompt: {type: string}
+        skill: {type: string}
+        folder: {type: string}
+        mode: {$ref: "#/components/schemas/Mode"}
+        run_usd: {type: number}
+        day_usd: {type: number}
+        to: {type: string}
+        next: {type: string, format: date-time}
+        paused: {type: string, description: "Why"}
+        checked: {type: string, format: date-time, description: "All times up to this one have been dealt with"}
+        failures: {type: integer, description: "In a row"}
+        day: {type: string, format: date}
+        spent_usd: {type: number, description: "On that day, with the whole budget of a run under way"}
+        runs: {type: array, items: {$ref: "#/components/schemas/ScheduledRun"}, description: "Oldest first"}
+    ScheduledRun:
+      type: object
+      required: [time, outcome]
+      properties:
+        time: {type: string, format: date-time}
+        outcome: {type: string, description: "running, missed, skipped, or why the task ended"}
+        times: {type: integer, description: "How many were missed or skipped"}
+        detail: {type: string}
+        session: {type: string}
+        cost_usd: {type: number}

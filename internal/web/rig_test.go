@@ -19,6 +19,7 @@ import (
 	"hearth/internal/config"
 	"hearth/internal/fake"
 	"hearth/internal/hub"
+	"hearth/internal/schedule"
 )
 
 const testToken = "the-token-of-the-tests"
@@ -76,6 +77,7 @@ func (r *rig) serve(address string) {
 	l, err := net.Listen("tcp", address)
 	r.must(err)
 	s := New(Options{Hub: hub.New(r.dirs), Dir: r.dir, Token: testToken, Hosts: []string{"desk.test"}})
+	s.Schedules = schedule.New(s.Hub)
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan struct{})
 	go func() { _ = s.Serve(ctx, l); close(stopped) }()

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"hearth/internal/hub"
+	"hearth/internal/schedule"
 )
 
 //go:embed templates static locales openapi.yaml
@@ -30,6 +31,8 @@ type Options struct {
 	Dir   string   // where sessions start, unless another folder is named
 	Token string   // nothing is served without it
 	Hosts []string // the names that the server goes by, beside localhost and its own address
+
+	Schedules *schedule.Scheduler
 }
 
 // A Server answers for one hub.
@@ -55,7 +58,7 @@ type link struct{ Path, Label, Icon string }
 
 func (s *Server) routes() []route {
 	return slices.Concat(s.staticRoutes(), s.sessionRoutes(), s.commandRoutes(), s.eventRoutes(), s.chatRoutes(),
-		s.historyRoutes(), s.costRoutes(), s.settingsRoutes(), s.engineRoutes(), s.extensionRoutes())
+		s.historyRoutes(), s.costRoutes(), s.settingsRoutes(), s.engineRoutes(), s.extensionRoutes(), s.scheduleRoutes())
 }
 
 // New returns a server that listens nowhere yet.
@@ -63,6 +66,7 @@ func New(o Options) *Server {
 	s := &Server{Options: o, mux: http.NewServeMux(), nav: []link{
 		{"/", "Sessions", "chat"},
 		{"/cost", "Cost", "chart"},
+		{"/schedules", "Schedules", "clock"},
 		{"/trash", "Trash", "trash"},
 		{"/settings", "Settings", "sliders"},
 	}}
