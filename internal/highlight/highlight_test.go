@@ -31,19 +31,19 @@ func TestEveryLexerKeepsTheText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, language := range registry().Names(false) {
 		for range 10 {
-			code := ""
+			var b strings.Builder
 			for range random.IntN(20) {
-				code += pieces[random.IntN(len(pieces))]
+				b.WriteString(pieces[random.IntN(len(pieces))])
 			}
-			var lines []string
+			code := b.String()
+			b.Reset()
 			for _, spans := range Lines(language, code) {
-				line := ""
 				for _, s := range spans {
-					line += s.Text
+					b.WriteString(s.Text)
 				}
-				lines = append(lines, line)
+				b.WriteString("\n")
 			}
-			if got := strings.Join(lines, "\n"); got != code {
+			if got := b.String(); got != code+"\n" {
 				t.Fatalf("%s turned %q into %q", language, code, got)
 			}
 		}

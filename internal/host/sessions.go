@@ -58,14 +58,14 @@ func resume(ctx context.Context, in invocation) (Done, error) {
 	case len(found) == 0:
 		return Done{}, fmt.Errorf("no other session of this project fits %q", in.args)
 	case len(found) > 1 || in.args == "":
-		text := "/resume ID goes on with one of these:"
+		lines := []string{"/resume ID goes on with one of these:"}
 		for _, item := range found {
 			if item.Private { // This text may be on its way to a chat service.
 				item.Title = "(private)"
 			}
-			text += fmt.Sprintf("\n  %s  %s  %s", item.ID, when(item.Updated), plain.Line(item.Title, 50))
+			lines = append(lines, fmt.Sprintf("  %s  %s  %s", item.ID, when(item.Updated), plain.Line(item.Title, 50)))
 		}
-		return Done{Output: text, Pick: "/resume " + in.args}, nil
+		return Done{Output: strings.Join(lines, "\n"), Pick: "/resume " + in.args}, nil
 	}
 	log, err := session.Open(found[0].Path)
 	if err != nil {

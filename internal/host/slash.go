@@ -97,13 +97,13 @@ func model(_ context.Context, in invocation) (Done, error) {
 		return Done{}, err
 	}
 	m := in.Model()
-	text := "Engine: " + describe(m)
+	lines := []string{"Engine: " + describe(m)}
 	for _, e := range in.Config.Engines {
 		if in.args == "" && e.Name != m.Name {
-			text += "\n  also: " + describe(e.Model)
+			lines = append(lines, "  also: "+describe(e.Model))
 		}
 	}
-	return Done{Output: text, Pick: in.picking("model")}, nil
+	return Done{Output: strings.Join(lines, "\n"), Pick: in.picking("model")}, nil
 }
 
 func describe(m llm.Model) string { return m.Name + " (" + whereabouts(m) + ")" }
@@ -151,17 +151,17 @@ func planned(context.Context, invocation) (Done, error) {
 
 func permissions(_ context.Context, in invocation) (Done, error) {
 	o := in.CurrentOptions()
-	text := fmt.Sprintf("Mode: %s (%s)", o.Mode, ModeHelp(o.Mode))
+	lines := []string{fmt.Sprintf("Mode: %s (%s)", o.Mode, ModeHelp(o.Mode))}
 	for _, rule := range o.Deny {
-		text += "\n  deny   " + rule.String()
+		lines = append(lines, "  deny   "+rule.String())
 	}
 	for _, rule := range o.Allow {
-		text += "\n  allow  " + rule.String()
+		lines = append(lines, "  allow  "+rule.String())
 	}
 	if len(o.Allow)+len(o.Deny) == 0 {
-		text += "\nThere are no rules."
+		lines = append(lines, "There are no rules.")
 	}
-	return Done{Output: text + "\nRules are set under permissions in " + in.Dirs.File() +
+	return Done{Output: strings.Join(lines, "\n") + "\nRules are set under permissions in " + in.Dirs.File() +
 		"\nAnswers of \"always\" are kept in " + in.Approvals().Path()}, nil
 }
 

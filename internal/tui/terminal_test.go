@@ -193,6 +193,13 @@ func TestEditorMentionsAndResizing(t *testing.T) {
 	}
 }
 
+func TestDumbTerminalGetsPlainLines(t *testing.T) {
+	x := newTerminal(t, fake.Step{Text: "**Plain.**"})
+	x.text("TERM=dumb hearth hello")
+	x.keys("Enter")
+	x.await("**Plain.**")
+}
+
 func TestTerminalIsRestored(t *testing.T) {
 	for _, way := range []string{"/exit", "!kill -TERM $(cat ../pid)", "!kill -INT $(cat ../pid)", "!kill -KILL $(cat ../pid)"} {
 		t.Run(way, func(t *testing.T) {

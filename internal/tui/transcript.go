@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -168,13 +169,13 @@ func (r *reply) marked(rows []string) []string {
 
 func (t *transcript) replied(m llm.Message) {
 	if t.reply == nil {
-		reasoning := ""
+		var reasoning []string
 		for _, p := range m.Parts {
 			if p.Reasoning != nil {
-				reasoning += p.Reasoning.Text + "\n"
+				reasoning = append(reasoning, p.Reasoning.Text)
 			}
 		}
-		t.stream("", reasoning)
+		t.stream("", strings.Join(reasoning, "\n"))
 	}
 	if rest, ok := strings.CutPrefix(m.Text(), t.reply.text.String()); ok {
 		t.stream(rest, "")
@@ -278,12 +279,9 @@ var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // uncoloured drops the colours that a program insisted on. Any other sequence is shown.
 func uncoloured(output string) string { return colours().ReplaceAllString(output, "") }
 
-// lastRows gives each of a text's last lines one row, and counts the others.
+// lastRows gives each of a text's last lines one row, and counts the others. It skips blank ones.
 func lastRows(text string, style draw.Style, width, most int) (rows []string, left int) {
-	if text = strings.TrimRight(text, " \r\n"); text == "" {
-		return nil, 0
-	}
-	lines := strings.Split(text, "\n")
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	left = max(0, len(lines)-most)
 	for _, line := range lines[left:] {
 		line = strings.TrimRight(uncoloured(line), "\r")

@@ -42,8 +42,10 @@ func TestLayout(t *testing.T) {
 	if want := []string{"hello ", "wide 中", "文字", "abcd"}; !slices.Equal(rows, want) || x != 4 || y != 3 || !whole {
 		t.Fatalf("%q, caret at %d,%d", rows, x, y)
 	}
-	if !e.Step(f, -1) || !e.Step(f, -1) || e.Before() != "hello wide" || !e.Step(f, -1) || e.Step(f, -1) {
-		t.Errorf("stepping up led to %q", e.Before())
+	for i, want := range []string{"hello wide 中文字", "hello wide", "hell", "hell"} {
+		if moved := e.Step(f, -1); e.Before() != want || moved != (i < 3) {
+			t.Errorf("step %d up led to %q", i, e.Before())
+		}
 	}
 	for _, large := range []string{strings.Repeat("line\n", 200_000), strings.Repeat("中", 300_000)} {
 		e.Set(large + "end")
