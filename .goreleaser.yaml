@@ -33,7 +33,7 @@ nfpms:
       Hearth reads, edits and tests code in a terminal, with a local or a remote model.
     section: devel
     priority: optional
-    recommends: [bubblewrap]
+    recommends: [bubblewrap, ca-certificates]
     suggests: [git]
     contents:
       - {src: dist/completions/hearth.bash, dst: /usr/share/bash-completion/completions/hearth, file_info: {mode: 0644}}

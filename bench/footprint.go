@@ -13,9 +13,6 @@ func (f footprint) peak(g footprint) footprint {
 	return footprint{max(f.megabytes, g.megabytes), max(f.threads, g.threads), max(f.files, g.files), max(f.largest, g.largest)}
 }
 
-// forkedNotExecuted is the kernel's flag on a child that still shows its parent's memory as its own.
-const forkedNotExecuted = 0x40
-
 // A tree is the processes that were started after it was made. The benchmark has a process
 // namespace to itself, so those are one agent's, even if they have left their parents.
 type tree struct{ before map[int]bool }
@@ -36,7 +33,7 @@ func (t tree) footprint() (f footprint) {
 			continue
 		}
 		stat, err := p.Stat()
-		if err != nil || stat.Flags&forkedNotExecuted != 0 {
+		if err != nil || mirrorsParent(stat) {
 			continue
 		}
 		files, _ := p.FileDescriptorsLen()
@@ -44,4 +41,18 @@ func (t tree) footprint() (f footprint) {
 		f = footprint{f.megabytes + size, f.threads + float64(stat.NumThreads), f.files + float64(files), max(f.largest, size)}
 	}
 	return f
+}
+
+// mirrorsParent reports whether a process is between fork and exec, when it shows its parent's memory as its own.
+func mirrorsParent(child procfs.ProcStat) bool {
+	const forkedNotExecuted = 0x40 // PF_FORKNOEXEC
+	if child.Flags&forkedNotExecuted == 0 {
+		return false
+	}
+	p, err := procfs.NewProc(child.PPID)
+	if err != nil {
+		return false
+	}
+	parent, err := p.Stat()
+	return err == nil && parent.VSize == child.VSize
 }
