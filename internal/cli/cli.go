@@ -74,6 +74,7 @@ func Main(args []string) int {
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, c.CommandPath())
 	})
+	completeFlags(root)
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	e, ok := errors.AsType[exit](err)
