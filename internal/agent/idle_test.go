@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"testing"
 	"testing/synctest"
@@ -143,11 +144,11 @@ func TestTheCacheIsHeldWhileATaskWaits(t *testing.T) {
 		r.answer = func(Question) Answer { time.Sleep(10 * time.Minute); return Answer{} }
 		m.calls = []llm.Part{{Call: &llm.ToolCall{ID: "1", Name: "write", Args: `{"path":"a","content":""}`}}}
 		r.do("write it")
-		var kinds string
+		var kinds []session.Kind
 		for _, request := range r.requests() {
-			kinds += string(request.Kind) + " "
+			kinds = append(kinds, request.Kind)
 		}
-		if kinds != "step step keepalive keepalive step " {
+		if fmt.Sprint(kinds) != "[step step keepalive keepalive step]" {
 			t.Error(kinds)
 		}
 	})

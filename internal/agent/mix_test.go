@@ -39,7 +39,7 @@ func erratic(seed uint64) func(fake.Request) fake.Step {
 		for n := random.IntN(3); n > 0 && !asksSummary(r); n-- {
 			file := read(fmt.Sprint("f", random.IntN(20)))
 			step.Calls = append(step.Calls, []fake.Call{
-				file, file, file, file, file, file, read("missing"), write(fmt.Sprint(random.Int()), "x"), using("ask", args{"question": "Sure?"}),
+				file, file, file, file, file, read("customers/a.csv"), read("missing"), write(fmt.Sprint(random.Int()), "x"), using("ask", args{"question": "Sure?"}),
 				using("agent", args{"task": "help"}), using("agent", args{"task": "look", "role": "explore"}), read("customers/a.csv"),
 			}[random.IntN(12)])
 		}
@@ -82,7 +82,7 @@ func TestEveryMixSendsValidRequests(t *testing.T) {
 func (r *rig) anyTask(user *rand.Rand, n int) {
 	ctx, cancel := context.WithCancel(r.t.Context())
 	defer cancel()
-	in, at := Input{Text: fmt.Sprint("prompt ", n)}, r.Log.State().Seq+user.Int64N(60)
+	in, at := Input{Text: fmt.Sprint("prompt ", n)}, r.Log.State().Seq+user.Int64N(150)
 	r.Log.Publish(func(e session.Entry) {
 		if e.Seq == at {
 			cancel()
