@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,6 +131,8 @@ func parse(data []byte) (t Task, err error) {
 		return t, err
 	}
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	// With a space after it, the name of a file would pass for a line of the one before.
+	data = regexp.MustCompile(`(?m)^(-- .+ --)[ \t]+$`).ReplaceAll(data, []byte("$1"))
 	archive := txtar.Parse(data)
 	header := yaml.NewDecoder(bytes.NewReader(archive.Comment))
 	header.KnownFields(true)

@@ -70,7 +70,7 @@ func TestTaskFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "prompt: |\n  One\n  two\ncheck: exit 1\n-- start/a --\ntext\n"
 	want, err := parse([]byte(clean))
 	must(t, err)
-	for _, text := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
+	for _, text := range []string{"\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.Replace(clean, "a --", "a -- ", 1)} {
 		if got, err := parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, %v", text, got, err)
 		}
