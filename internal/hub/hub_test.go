@@ -179,23 +179,28 @@ func TestWatchersMissAndRepeatNothingWhileASessionComesAndGoes(t *testing.T) {
 
 func TestTheListKeepsUpWithOtherProcesses(t *testing.T) {
 	r := newRig(t, thrifty)
-	var want []string
+	first := ID(r.run(nil))
+	r.Release(first)
+	want := []string{first}
 	for range 3 {
 		log := r.Store().Create(session.Start{Root: r.dir})
 		log.Append(session.Entry{Prompt: &session.Prompt{Text: "hello"}})
 		log.Close()
 		want = append(want, log.State().ID)
-		if len(want) == 3 {
+		if len(want) > 3 && want[0] == first {
 			r.must(session.Delete(r.Store().Path(r.dir, want[0])))
 			want = want[1:]
 		}
-		var got []string
-		for l := range r.List() {
-			got = append(got, l.ID)
-		}
-		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
+		copyID, err := r.Fork(log.State().ID, log.Path())
+		r.must(err)
+		want = append(want, copyID, ID(r.run(nil)))
+		r.eventually(func() bool {
+			var got []string
+			for l := range r.List() {
+				got = append(got, l.ID)
+			}
+			return slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
+		})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,7 +45,7 @@ func (x *index) list() []session.Listing {
 	x.mu.Unlock()
 	if !same {
 		x.looking.Lock()
-		return x.look()
+		return x.look(false)
 	}
 	if old {
 		x.refresh()
@@ -55,19 +56,40 @@ func (x *index) list() []session.Listing {
 // refresh looks again in the background.
 func (x *index) refresh() {
 	if x.looking.TryLock() {
-		go x.look()
+		go x.look(true)
 	}
 }
 
 // look is called with looking held, and releases it.
-func (x *index) look() []session.Listing {
+func (x *index) look(always bool) []session.Listing {
 	defer x.looking.Unlock()
 	stamp := x.currentStamp()
-	all, _ := x.store.List("") // It fails only for a bad pattern.
+	x.mu.Lock()
+	all, same := x.all, x.stamp == stamp
+	x.mu.Unlock()
+	if same && !always { // The look that this one waited for has done it.
+		return all
+	}
+	all, _ = x.store.List("") // It fails only for a bad pattern.
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.all, x.stamp, x.looked = all, stamp, time.Now()
 	return all
+}
+
+// adding is called before the hub makes a log, and its result afterwards. That spares a look at all the others.
+func (x *index) adding() (added func(path string)) {
+	before := x.currentStamp()
+	return func(path string) {
+		info, err := os.Stat(path)
+		after := x.currentStamp()
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		if err == nil && x.stamp == before && !slices.ContainsFunc(x.all, func(l session.Listing) bool { return l.Path == path }) {
+			first := session.Listing{ID: filepath.Base(session.Folder(path)), Path: path, Updated: info.ModTime()}
+			x.all, x.stamp = append([]session.Listing{first}, x.all...), after
+		}
+	}
 }
 
 // List yields the sessions of all projects, latest first.

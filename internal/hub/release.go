@@ -87,11 +87,13 @@ func (h *Hub) Mode(id string) permit.Mode {
 
 // Fork copies a session, whoever has it, and returns the ID of the copy, which goes on in the same mode.
 func (h *Hub) Fork(id, path string) (string, error) {
+	added := h.index.adding()
 	log, err := h.Store().Fork(path)
 	if err != nil {
 		return "", err
 	}
 	defer log.Close()
+	added(log.Path())
 	copyID := log.State().ID
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,8 @@ func (h *Hub) Send(ctx context.Context, id string, c host.Command) error {
 		l.forgetWaiting()
 	case host.Prompt:
 		for last, err := range session.Backward(l.Path()) {
-			if err != nil {
+			if errors.Is(err, fs.ErrNotExist) {
+				defer h.index.adding()(l.Path())
 				return l.begin(ctx, c)
 			}
 			if err := l.keepWaiting(waiting{last.Seq, c.Text}); err != nil {

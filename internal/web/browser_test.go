@@ -184,4 +184,14 @@ func TestInABrowser(t *testing.T) {
 	if got, want := b.eval(drawn), fmt.Sprint(len(r.model.Requests())); got != want {
 		t.Errorf("%s bars are drawn for %s requests", got, want)
 	}
+
+	t.Log("the settings")
+	b.open("/settings")
+	r.model.Push(fake.Step{Text: "OK"})
+	b.click(".test button")
+	b.sees(".test output", "It answered")
+	b.act(chromedp.SendKeys(chromedp.CSS("#file + form textarea"), "# Typed here.\r"))
+	b.click("#file + form button")
+	b.sees("#toast", "Saved.")
+	r.holds(r.read(r.dirs.File()), "# Typed here.", "# My engines.")
 }

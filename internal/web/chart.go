@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"hearth/internal/bill"
-	"hearth/internal/cost"
 )
 
 // A chart is stacked bars. Its lengths are percentages of its size, so that it fits any screen
@@ -96,7 +96,12 @@ func dayChart(report *bill.Report, from time.Time, days int) chart {
 		key := day.Format(time.DateOnly)
 		bars = append(bars, bar{Label: day.Format("01-02"), Title: key + ": " + bill.Dollars(rows[key].Bill), Parts: []part{{Class: "spent", value: rows[key].USD}}})
 	}
-	return layOut(bars, cost.Format)
+	return layOut(bars, func(usd float64) string {
+		if usd == math.Trunc(usd) {
+			return "$" + short(int(usd))
+		}
+		return strings.TrimSuffix(strings.TrimSuffix(fmt.Sprintf("$%.4f", usd), "0"), "0")
+	})
 }
 
 func requestChart(v *view, requests []numbered) chart {

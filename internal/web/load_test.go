@@ -159,7 +159,7 @@ func TestScale(t *testing.T) {
 	compare("the first list after a start", 1, func(r *rig, _ string) { r.get("/api/sessions") })
 	compare("the list, API", 51, func(r *rig, _ string) { r.get("/api/sessions") })
 	compare("the list, page", 51, func(r *rig, _ string) { r.get("/") })
-	compare("the list after a new session", 11, func(r *rig, id string) {
+	compare("a fork, then the list", 11, func(r *rig, id string) {
 		r.do("POST /api/sessions/"+call[sessionList](r, "GET /api/sessions?offset=60&limit=1", nil).Sessions[0].ID+"/fork", nil)
 		r.get("/api/sessions")
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
@@ -115,9 +116,9 @@ func (v *view) ago(t time.Time) string {
 func short(n int) string {
 	switch {
 	case n >= 1e6:
-		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+		return fmt.Sprint(math.Round(float64(n)/1e5)/10, "M")
 	case n >= 1e3:
-		return fmt.Sprintf("%.1fk", float64(n)/1e3)
+		return fmt.Sprint(math.Round(float64(n)/1e2)/10, "k")
 	}
 	return fmt.Sprint(n)
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 	"net/http"
 	"strings"
@@ -30,6 +31,7 @@ type update struct {
 type screen struct {
 	*view
 	session         string
+	storedMode      func() string // in which the session would go on, which a restart may have changed
 	text, reasoning strings.Builder
 	waiting         agent.Live
 	question        *host.Question
@@ -42,9 +44,14 @@ func (s *Server) streamChat(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	about, err := s.session(r)
+	if err != nil {
+		return err
+	}
+	page := &screen{view: viewOf(r), session: about.ID, sent: map[string]template.HTML{}}
+	page.storedMode = func() string { return cmp.Or(string(s.Hub.Mode(about.ID)), s.choicesIn(about.Project).Mode) }
 	out, ctx := openStream(w, r)
 	defer out.close()
-	page := &screen{view: viewOf(r), session: r.PathValue("id"), sent: map[string]template.HTML{}}
 	for e, err := range s.Hub.Watch(ctx, page.session, after) {
 		if err != nil || page.err != nil || ctx.Err() != nil {
 			break
@@ -132,7 +139,9 @@ func (p *screen) status(state hub.State, s *host.Status) *update {
 		"partial": p.render("partial", map[string]string{"Text": p.text.String(), "Reasoning": thoughts}),
 		"waiting": p.render("waiting", p.waiting), "question": "", "plan": "", "meter": "",
 	}
-	if s != nil {
+	if s == nil {
+		u.Values = map[string]string{"mode": p.storedMode()}
+	} else {
 		u.Values = map[string]string{"engine": s.Model.Name, "mode": string(s.Mode), "effort": s.Effort}
 		parts["plan"], parts["meter"] = p.render("plan", s), p.render("meter", s)
 		if p.question != nil && p.question.ID == s.Asking {

@@ -21,8 +21,16 @@ import (
 	"hearth/internal/plain"
 )
 
-// longestMarkdown bounds the parser, some of whose cases take time by the square of their length.
-const longestMarkdown = 128 << 10
+// tooLong bounds the parser, some of whose cases take time by the square of their length.
+func tooLong(text string) bool {
+	const longestText, longestLine = 128 << 10, 8 << 10
+	for line := range strings.Lines(text) {
+		if len(line) > longestLine {
+			return true
+		}
+	}
+	return len(text) > longestText
+}
 
 var converter = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
@@ -36,7 +44,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 // Markdown renders an answer. HTML in it stays text, and an image becomes a link.
 func Markdown(text string) template.HTML {
 	var out bytes.Buffer
-	if len(text) > longestMarkdown || converter().Convert([]byte(text), &out) != nil {
+	if tooLong(text) || converter().Convert([]byte(text), &out) != nil {
 		return template.HTML(`<p class="verbatim">` + html.EscapeString(text) + "</p>")
 	}
 	return template.HTML(out.String())

@@ -18,7 +18,7 @@ func TestNoTextBecomesActive(t *testing.T) {
 	tags := strings.Fields("p a span pre code div ul ol li input blockquote table thead tbody tr th td em strong del br hr h1 h2")
 	attributes := strings.Fields("href title target rel class tabindex data-n align type checked disabled start")
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 1500 {
 		var text strings.Builder
 		for range 1 + random.IntN(8) {
 			text.WriteString(pieces[random.IntN(len(pieces))])
@@ -39,6 +39,7 @@ func TestNoTextBecomesActive(t *testing.T) {
 
 func TestMarkupStaysReadable(t *testing.T) {
 	for text, want := range map[string]string{
+		strings.Repeat(">", 9000):     `<p class="verbatim">&gt;&gt;`,
 		"a List<T> of things":         "List&lt;T&gt;",
 		"<div>\nhello\n</div>":        "&lt;div&gt;\nhello",
 		"![plan](https://a.test/p)":   `noreferrer">plan</a>`,

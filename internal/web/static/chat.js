@@ -139,6 +139,13 @@ document.addEventListener("visibilitychange", () => {
   else connect();
 });
 
+// A hidden tab still marks its title when a task needs an answer.
+setInterval(async () => {
+  if (!document.hidden || stop.hidden) return;
+  const about = await request(base).then((response) => response.json(), () => null);
+  if (about && document.hidden) setState(about.state);
+}, 5000);
+
 let lastTop = 0;
 scroller.addEventListener("scroll", () => {
   const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;

@@ -36,7 +36,7 @@ export class Composer {
   set(text) {
     if (this.box.value !== text) this.box.value = text;
     this.box.style.height = "auto";
-    this.box.style.height = `${this.box.scrollHeight}px`;
+    if (text) this.box.style.height = `${this.box.scrollHeight}px`;
     if (text) localStorage.setItem(this.key, text);
     else localStorage.removeItem(this.key);
   }
