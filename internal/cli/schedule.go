@@ -82,16 +82,19 @@ func describeSchedule(s schedule.Schedule) string {
 	if s.Skill != "" {
 		task = "/" + s.Skill + " " + task
 	}
-	text := fmt.Sprintf("%s  %s  %s  %s\n  %s\n  in %s, mode %s, up to %s a run and %s a day, results to %s",
-		s.Name, s.Cron, cmp.Or(s.Zone, "local time"), state, plain.Line(task, 100),
-		s.Folder, s.Mode, cost.Format(s.RunUSD), cost.Format(s.DayUSD), cmp.Or(s.To, "the web UI"))
+	lines := []string{
+		strings.Join([]string{s.Name, s.Cron, cmp.Or(s.Zone, "local time"), state}, "  "),
+		plain.Line(task, 100),
+		fmt.Sprintf("in %s, mode %s, up to %s a run and %s a day, results to %s",
+			s.Folder, s.Mode, cost.Format(s.RunUSD), cost.Format(s.DayUSD), cmp.Or(s.To, "the web UI")),
+	}
 	for _, r := range s.Runs[max(0, len(s.Runs)-shown):] {
-		text += "\n  " + strings.Join(strings.Fields(r.Time.Local().Format(scheduleTime)+": "+r.Summary()+" "+r.Session+" "+plain.Line(r.Detail, 200)), " ")
+		lines = append(lines, plain.Line(strings.TrimSpace(r.Time.Local().Format(scheduleTime)+": "+r.Summary()+" "+r.Session+" "+r.Detail), 250))
 	}
 	if next := s.Next(s.Checked); !next.IsZero() && time.Since(next) > time.Minute {
-		text += "\n  overdue since " + next.Format(scheduleTime) + "; is `hearth serve` running?"
+		lines = append(lines, "overdue since "+next.Format(scheduleTime)+"; is `hearth serve` running?")
 	}
-	return text
+	return strings.Join(lines, "\n  ")
 }
 
 func listSchedules(_ context.Context, p agent.Place, _ []string) error {
