@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"strings"
+	"time"
 
 	"hearth/internal/atomicfile"
 	"hearth/internal/bill"
@@ -72,6 +73,9 @@ func (a *Agent) compactWith(ctx context.Context, e engine, focus, why string) er
 	instruction := session.NotePart(compact.Instruction(focus))
 	r := s.With(instruction).Request()
 	r.Cache, r.MaxTokens = llm.CacheRead, min(longestSummary, outputLimit(e.Model, size+instruction.Tokens()))
+	if warm, _ := cached(s, e.Model, time.Now()); warm <= s.Fixed() {
+		r.Cache = llm.CacheNone
+	}
 	if r.MaxTokens < shortest {
 		return errors.New("a request for one would not fit")
 	}

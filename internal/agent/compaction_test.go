@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"hearth/internal/compact"
 	"hearth/internal/fake"
@@ -154,4 +155,17 @@ func TestCompactionNeverLoops(t *testing.T) {
 			t.Errorf("%d requests", n)
 		}
 	})
+}
+
+func TestAColdCompactionWritesNothingToTheCache(t *testing.T) {
+	s := fake.New(t)
+	s.Script(reader(2, says("The story so far.")))
+	r := newRig(t, sonnet(s, "cache_ttl: 1ms"), manyFiles(2, 8000))
+	r.do("Read them.")
+	time.Sleep(2 * time.Millisecond)
+	s.Advance(time.Hour)
+	r.must(r.Compact(t.Context(), ""))
+	if u := last(s.Requests()).Usage; u.CacheWrite > 2000 || u.Input < 16_000 {
+		t.Errorf("the request was billed as %+v", u)
+	}
 }

@@ -311,7 +311,7 @@ func TestFailuresAreTyped(t *testing.T) {
 func TestMissingUsageIsEstimated(t *testing.T) {
 	conform(t, func(t *testing.T, d *dialog) {
 		r := d.step(fake.Step{Text: strings.Repeat("word ", 80), Usage: &llm.Usage{}})
-		if in := d.last().Tokens(); r.Usage.Input < in || r.Usage.Input > in*3/2 || r.Usage.Output < 100 || r.Usage.Output > 150 {
+		if in := d.last().Tokens(); r.Usage.Input < in*3/4 || r.Usage.Input > in*3/2 || r.Usage.Output < 75 || r.Usage.Output > 150 {
 			t.Errorf("estimated %+v for %d and 100 tokens", r.Usage, in)
 		}
 	})

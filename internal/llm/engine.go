@@ -46,6 +46,7 @@ const (
 	CacheWrite     CacheUse = iota // store the new end for the default lifetime
 	CacheWriteLong                 // store it for CacheRules.LongTTL
 	CacheRead                      // leave the new end unmarked: it will never be sent again
+	CacheNone                      // mark no message: none is cached, or will be sent again
 )
 
 // A Chunk is one piece of a stream. Only Response counts as the answer; the rest is for display and metering.

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"strings"
 
-	sdk "github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/tidwall/gjson"
 
 	"hearth/internal/engine/wire"
@@ -16,18 +14,17 @@ import (
 
 // Send is the wire.Protocol.
 func Send(ctx context.Context, x *wire.Exchange) error {
-	// Unlike NewClient, a bare client takes nothing from the environment and links in no services.
-	client := sdk.Client{Options: []option.RequestOption{
-		option.WithBaseURL(strings.TrimSuffix(x.BaseURL, "/v1")), option.WithHTTPClient(x.Client), option.WithMaxRetries(0),
-		option.WithHeader("anthropic-version", "2023-06-01"), // the one that compatible servers know too
-	}}
+	header := http.Header{}
+	header.Set("Anthropic-Version", "2023-06-01") // the one that compatible servers know too
 	if x.Key != "" {
-		client.Options = append(client.Options, option.WithAPIKey(x.Key))
+		header.Set("X-Api-Key", x.Key)
 	}
-	var res *http.Response
-	err := client.Post(ctx, "v1/messages", encode(x).Bytes(), &res)
+	path := "v1/messages"
+	if strings.HasSuffix(strings.TrimRight(x.BaseURL, "/"), "/v1") {
+		path = "messages"
+	}
 	r := reply{Exchange: x, open: map[int64]*draft{}}
-	return x.Read(res, err, r.event, r.whole)
+	return x.PostWith(ctx, header, path, encode(x), r.event, r.whole)
 }
 
 type reply struct {

@@ -93,7 +93,7 @@ func (x *Exchange) Mark() *CacheControl {
 // ended, where the last to any model did, and the new end. The first two differ after a switch.
 func (x *Exchange) Marked() map[int]bool {
 	r, marked := x.Request, map[int]bool{}
-	if !x.Dialect.Marks {
+	if !x.Dialect.Marks || r.Cache == llm.CacheNone {
 		return nil
 	}
 	for i, m := range slices.Backward(r.Messages) {
@@ -108,7 +108,7 @@ func (x *Exchange) Marked() map[int]bool {
 			break
 		}
 	}
-	if end := len(r.Messages) - 1; r.Cache != llm.CacheRead || r.KeepAlive {
+	if end := len(r.Messages) - 1; r.Cache != llm.CacheRead {
 		marked[end] = true
 	}
 	return marked

@@ -12,9 +12,8 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/ssestream"
 	"github.com/tidwall/gjson"
 
@@ -62,13 +61,33 @@ func (x *Exchange) Add(p llm.Part) {
 
 // Post sends a body to a path under the base URL, with the key as a bearer token, and reads the answer.
 func (x *Exchange) Post(ctx context.Context, path string, body Body, event, whole func(gjson.Result) error) error {
-	var res *http.Response
-	// Unlike NewClient, a bare client takes nothing from the environment and links in no services.
-	client := openai.Client{Options: []option.RequestOption{
-		option.WithBaseURL(x.BaseURL), option.WithAPIKey(x.Key), option.WithHTTPClient(x.Client), option.WithMaxRetries(0),
-	}}
-	err := client.Post(ctx, path, body.Bytes(), &res)
-	return x.Read(res, err, event, whole)
+	header := http.Header{}
+	if x.Key != "" {
+		header.Set("Authorization", "Bearer "+x.Key)
+	}
+	return x.PostWith(ctx, header, path, body, event, whole)
+}
+
+// PostWith is Post for a protocol with headers of its own. The vendors' SDK clients would only pass
+// the encoded body on, and initialising them takes a quarter of Hearth's memory.
+func (x *Exchange) PostWith(ctx context.Context, header http.Header, path string, body Body, event, whole func(gjson.Result) error) error {
+	address, err := url.JoinPath(x.BaseURL, path)
+	if err != nil {
+		return err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body.Bytes()))
+	if err != nil {
+		return err
+	}
+	req.Header = header
+	header.Set("Content-Type", "application/json")
+	header.Set("User-Agent", "hearth")
+	res, err := x.Client.Do(req)
+	if err != nil {
+		return err
+	}
+	defer res.Body.Close()
+	return x.read(res, event, whole)
 }
 
 // ErrDone is returned by an event handler at the event that completes the answer.
@@ -77,20 +96,14 @@ var ErrDone = errors.New("the answer is complete")
 // ErrCut is the failure of a stream that ends before its answer does.
 var ErrCut = &llm.Error{Kind: llm.Network, Message: "the answer ended before it was complete"}
 
-// Read passes an answer to event, piece by piece, or else to whole. Which it is depends on what
+// read passes an answer to event, piece by piece, or else to whole. Which it is depends on what
 // came, since some servers ignore the request to stream.
-func (x *Exchange) Read(res *http.Response, err error, event, whole func(gjson.Result) error) error {
-	if res == nil {
-		return err
-	}
-	defer res.Body.Close()
+func (x *Exchange) read(res *http.Response, event, whole func(gjson.Result) error) error {
 	kind, _, _ := mime.ParseMediaType(res.Header.Get("Content-Type"))
 	switch {
 	case res.StatusCode >= http.StatusMultipleChoices:
 		body, _ := io.ReadAll(res.Body) // the status says enough if the body is lost
 		return x.failure(res.StatusCode, res.Header, body)
-	case err != nil:
-		return err
 	case kind == "text/html":
 		return &llm.Error{Kind: llm.BadRequest, Message: "the server answered with a web page; check base_url"}
 	case x.Dialect.Wire == config.WireOllama:
