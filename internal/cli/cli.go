@@ -64,8 +64,8 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	root := rootCommand()
-	// In `hearth -p undo`, the word is a prompt.
-	if headless := slices.Contains(args, "-p") || slices.Contains(args, "--print"); !headless || !strings.HasPrefix(args[0], "-") {
+	// A subcommand comes first: in `hearth -p undo`, the word is a prompt.
+	if len(args) == 0 || !strings.HasPrefix(args[0], "-") || slices.Contains(args, "-h") || slices.Contains(args, "--help") {
 		root.AddCommand(sessionsCommand(), costCommand(), tasksCommand(), moveCommand(false), moveCommand(true), trashCommand(),
 			trustCommand(), privacyCommand(), serveCommand(), acpCommand(), evalCommand(), modelsCommand(), skillsCommand(), mcpCommand(), doctorCommand(),
 			chatCommand(), scheduleCommand())

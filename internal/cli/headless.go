@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -52,8 +53,8 @@ func (r *result) add(e session.Entry) {
 	}
 }
 
-// headless answers one prompt.
-func headless(ctx context.Context, c host.Conversation, prompt host.Prompt, format string) error {
+// headless answers one prompt or /command.
+func headless(ctx context.Context, c host.Conversation, prompt host.Command, format string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	// A reader that has left must not kill Hearth between two steps.
@@ -62,7 +63,7 @@ func headless(ctx context.Context, c host.Conversation, prompt host.Prompt, form
 	out.SetEscapeHTML(false)
 	events := c.Watch(context.WithoutCancel(ctx), host.Now)
 	if err := c.Send(ctx, prompt); err != nil {
-		return failed(err)
+		return err
 	}
 	defer context.AfterFunc(ctx, func() { _ = c.Send(ctx, host.Cancel{}) })()
 	var done *host.Done
@@ -77,8 +78,10 @@ func headless(ctx context.Context, c host.Conversation, prompt host.Prompt, form
 			}
 		case e.Live != nil && e.Live.Status != "" && e.Live.Until.IsZero():
 			complain(e.Live.Status + "…")
+		case e.Question != nil: // The agent asks nothing here, so it is /undo or /redo, which act at once.
+			_ = c.Send(ctx, host.Answer{ID: e.Question.ID, Answer: agent.Answer{Yes: true}})
 		case e.Done != nil:
-			done = e.Done
+			done, r.Result = e.Done, cmp.Or(e.Done.Output+e.Done.Diff+e.Done.Copy, r.Result)
 		case e.Status != nil:
 			r.SessionID = e.Status.ID
 		}

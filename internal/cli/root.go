@@ -125,6 +125,9 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 	if f.headless {
 		in := s.Invoking(prompt) // An @name in piped input is only text.
 		in.Text = text
+		if in.Skill == "" && text == prompt && strings.HasPrefix(text, "/") && host.IsCommand(text) {
+			return headless(ctx, s, host.Line(text), f.format)
+		}
 		return headless(ctx, s, in, f.format)
 	}
 	return interact(ctx, p, s, prompt)
