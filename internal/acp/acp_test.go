@@ -126,6 +126,8 @@ func TestUnsavedWorkIsSeenAndKept(t *testing.T) {
 	if r.holds("a.txt", "two\nunsaved\n"); r.buffers[r.path("a.txt")] != "two\nunsaved\n" {
 		t.Errorf("the editor holds %q", r.buffers)
 	}
+	r.prompt("/undo", ended)
+	r.holds("a.txt", "one\nunsaved\n")
 }
 
 func TestBufferThatIsBehindDoesNotTakeACommandBack(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"hearth/internal/session"
 	"hearth/internal/snapshot"
 	"hearth/internal/tool"
+	"hearth/internal/tools/files"
 )
 
 // A bracket surrounds something that may change files, so that it can be undone and,
@@ -92,6 +93,12 @@ func (a *Agent) bracketed(ctx context.Context, x *action, run func()) {
 	if x.result.Tool == "history" || x.result.Tool == "trash" { // They keep their own record.
 		run()
 		return
+	}
+	for _, path := range paths { // Undo must go back to what the user typed, not to what was last saved.
+		if err := files.SaveUnsaved(ctx, a.env(), path); err != nil {
+			x.refuse(err)
+			return
+		}
 	}
 	b, err := a.openBracket(ctx, paths, x)
 	if err != nil {
