@@ -40,7 +40,7 @@ func (a *Agent) hides(s session.State) bool {
 
 // restriction keeps a private thread out of the caches and of git, where nothing could be marked private.
 func (a *Agent) restriction(s session.State) *sandbox.Restrict {
-	return &sandbox.Restrict{Project: a.Root, Extra: a.Extra, Temp: a.temp(s), NoCaches: s.Private, NoGit: s.Private}
+	return &sandbox.Restrict{Project: a.Root, Extra: a.Extra, Temp: a.temp(s), Conceal: a.Concealed, NoCaches: s.Private, NoGit: s.Private}
 }
 
 // grant sets the terms of a call. Sensitive files are hidden from it unless the thread is private.

@@ -74,6 +74,7 @@ type Workspace struct {
 	Ledger    ledger.Ledger
 	Masker    *secret.Masker
 	Snapshots *snapshot.Store
+	Concealed []string // further paths that sandboxed commands cannot see
 }
 
 // NewWorkspace reads nothing and starts nothing.

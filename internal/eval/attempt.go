@@ -82,7 +82,7 @@ func (r *Runner) newAgent(s *scratch, setup Setup, budget float64) (*agent.Agent
 	if err != nil {
 		return nil, err
 	}
-	w.Ledger = ledger.In(r.Dirs.Data)
+	w.Ledger, w.Concealed = ledger.In(r.Dirs.Data), s.hidden
 	if w.Snapshots, err = snapshot.Open(filepath.Join(s.base, "snapshots"), s.work); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ const commandLimit = 5 * time.Minute // for a task's setup, check or solution
 type Yard struct {
 	dir    string
 	env    []string // for the tasks' own commands
-	reveal func()
+	hidden []string // from every command
 }
 
 // NewYard readies the sandbox, and hides from it a suite, Hearth's folders and any further paths. Close it.
@@ -48,9 +48,7 @@ func NewYard(dirs config.Dirs, cfg *config.Config, suite []Task, hidden ...strin
 			hidden = append(hidden, t.source)
 		}
 	}
-	if y.reveal, err = conceal(hidden); err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
-	}
+	y.hidden = hidden
 	keys := cfg.KeyVars()
 	y.env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
@@ -61,19 +59,7 @@ func NewYard(dirs config.Dirs, cfg *config.Config, suite []Task, hidden ...strin
 
 // Close removes the scratch copies.
 func (y *Yard) Close() {
-	y.reveal()
 	_ = os.RemoveAll(y.dir) // What is left is in the temporary folder.
-}
-
-// conceal hides paths from all the sandboxed commands of this process, the model's too, by adding
-// them to a variable that the sandbox reads as a list of credentials.
-func conceal(paths []string) (reveal func(), err error) {
-	const variable, separator = "KUBECONFIG", string(filepath.ListSeparator)
-	if i := slices.IndexFunc(paths, func(p string) bool { return strings.Contains(p, separator) }); i >= 0 {
-		return nil, fmt.Errorf("%s cannot be hidden from the model, because its path holds %q", paths[i], separator)
-	}
-	before := os.Getenv(variable)
-	return func() { _ = os.Setenv(variable, before) }, os.Setenv(variable, strings.Join(append(paths, before), separator))
 }
 
 // A scratch is one copy of a task's repository.
@@ -156,7 +142,7 @@ func (s *scratch) run(ctx context.Context, command string) error {
 	}
 	var output tail
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.work, s.env, &output, &output, time.Second
-	spec := sandbox.Spec{Restrict: &sandbox.Restrict{Project: s.work, Temp: filepath.Join(s.base, "tmp")}}
+	spec := sandbox.Spec{Restrict: &sandbox.Restrict{Project: s.work, Temp: filepath.Join(s.base, "tmp"), Conceal: s.hidden}}
 	if err := spec.Confine(cmd); err != nil {
 		return err
 	}

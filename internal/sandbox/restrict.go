@@ -32,7 +32,7 @@ func (p *plan) restrict(r Restrict) error {
 	if err := p.protectSettings(folders, r.NoGit); err != nil {
 		return err
 	}
-	p.concealed = append(p.concealed, slices.DeleteFunc(existing(credentials(p.env)), func(path string) bool {
+	p.concealed = append(p.concealed, slices.DeleteFunc(existing(append(credentials(p.env), r.Conceal...)), func(path string) bool {
 		return path == os.DevNull || slices.Contains(folders, path)
 	})...)
 	p.env.dropCredentials()

@@ -34,6 +34,8 @@ type Restrict struct {
 	Extra   []string // other folders that it may change
 	// Temp is the session's temporary folder, made on first use. On Linux it is also /tmp.
 	Temp string
+	// Conceal are further paths that it cannot see, like credentials.
+	Conceal []string
 	// NoCaches keeps the shared build caches read-only. Builds then cache in Temp.
 	NoCaches bool
 	// NoGit keeps git from recording anything.
