@@ -149,6 +149,9 @@ func (t *Thread) sent(r Request) {
 func (t *Thread) rewrite(r Rewrite) {
 	t.transcript, t.Pending, t.measured, t.unmeasured = transcript{}, nil, 0, 0
 	t.liveNotes, t.liveSeen, t.Summary = len(t.notes), len(t.seen), r.Summary
+	if len(r.Messages) == 0 { // A fresh start carries nothing over.
+		t.Words, t.Todo, t.Changed = nil, nil, nil
+	}
 	for _, m := range r.Messages {
 		t.append(m)
 	}
