@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
 
 	"hearth/internal/fake"
 	"hearth/internal/permit"
+	"hearth/internal/proc"
 	"hearth/internal/sandbox"
 	"hearth/internal/session"
 	"hearth/internal/testenv"
@@ -194,7 +196,12 @@ func TestNoCanaryReachesARemoteEngine(t *testing.T) {
 				"routing: {default: main, sensitive: local, simple_tasks: cheap, fallback: [spare, local]}\n"+sensitive+
 				`hooks: {UserPromptSubmit: [{hooks: [{type: command, command: "cat customers/a.csv | `+rot13+` | tee -a out/hook.log"}]}]}`,
 				tree{"customers/a.csv": customers, ".gitignore": "*.log\n", "out/keep": ""})
-			r.sh(commitAll)
+			// A program started in any other way may inherit the mark of another sequence's command, and be stopped with it.
+			setup := exec.Command("sh", "-ec", commitAll)
+			setup.Dir = r.Root
+			process, err := proc.Start(setup)
+			r.must(err)
+			r.must(process.Wait())
 			for range perProject {
 				r.Close()
 				r.options.Interactive, r.options.Mode = true, []permit.Mode{permit.Yolo, permit.Auto, permit.Ask}[random.IntN(3)]
