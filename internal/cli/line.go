@@ -13,6 +13,7 @@ import (
 
 	"hearth/internal/agent"
 	"hearth/internal/bill"
+	"hearth/internal/bom"
 	"hearth/internal/host"
 	"hearth/internal/plain"
 	"hearth/internal/session"
@@ -115,7 +116,7 @@ func readLines(err *error) <-chan string {
 	lines := make(chan string)
 	go func() {
 		defer close(lines)
-		scanner := bufio.NewScanner(decoded(os.Stdin))
+		scanner := bufio.NewScanner(bom.Reader(os.Stdin))
 		scanner.Buffer(nil, largestInput)
 		for scanner.Scan() {
 			lines <- scanner.Text()

@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"hearth/internal/bom"
 )
 
 const (
@@ -50,7 +49,7 @@ func readPiped(ctx context.Context, patient bool) (string, error) {
 		in := bufio.NewReader(os.Stdin)
 		if _, closed := in.Peek(1); closed == nil {
 			close(begun)
-			data, err = io.ReadAll(io.LimitReader(decoded(in), largestInput+1))
+			data, err = io.ReadAll(io.LimitReader(bom.Reader(in), largestInput+1))
 		}
 		done <- err
 	}()
@@ -74,11 +73,6 @@ func readPiped(ctx context.Context, patient bool) (string, error) {
 			return strings.Trim(string(data), "\r\n"), err
 		}
 	}
-}
-
-// decoded reads text as UTF-8, or as its byte order mark says.
-func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
 // confirm asks a person a question of yes or no.

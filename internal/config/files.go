@@ -9,10 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"hearth/internal/atomicfile"
+	"hearth/internal/bom"
 )
 
 const maxFileSize = 1 << 20
@@ -34,8 +32,7 @@ func readText(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return text, err
+	return bom.Decode(data), nil
 }
 
 // writePrivate replaces a file that only the user may read.

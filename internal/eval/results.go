@@ -12,10 +12,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"hearth/internal/atomicfile"
+	"hearth/internal/bom"
 	"hearth/internal/llm"
 	"hearth/internal/session"
 )
@@ -74,7 +72,7 @@ func Read(path string) (r Results, err error) {
 	}
 	defer f.Close()
 	const largest = 256 << 20
-	err = json.NewDecoder(transform.NewReader(io.LimitReader(f, largest), unicode.BOMOverride(unicode.UTF8.NewDecoder()))).Decode(&r)
+	err = json.NewDecoder(bom.Reader(io.LimitReader(f, largest))).Decode(&r)
 	switch {
 	case err != nil:
 	case r.Version == 0:

@@ -19,9 +19,9 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/bom"
+
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/tools/txtar"
 )
 
@@ -127,10 +127,7 @@ func loadFile(files fs.FS, name, place string) (t Task, err error) {
 }
 
 func parse(data []byte) (t Task, err error) {
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
-		return t, err
-	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(bom.Decode(data), []byte("\r\n"), []byte("\n"))
 	// With a space after it, the name of a file would pass for a line of the one before.
 	data = regexp.MustCompile(`(?m)^(-- .+ --)[ \t]+$`).ReplaceAll(data, []byte("$1"))
 	archive := txtar.Parse(data)

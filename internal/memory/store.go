@@ -13,10 +13,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"hearth/internal/atomicfile"
+	"hearth/internal/bom"
 	"hearth/internal/dircache"
 )
 
@@ -71,7 +70,7 @@ func readNote(path string) string {
 		return "(This note cannot be read.)"
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), largestFile+1))
+	data, err := io.ReadAll(io.LimitReader(bom.Reader(f), largestFile+1))
 	text := strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(string(data), ""), "\r\n", "\n"))
 	if err != nil || len(data) > largestFile {
 		text += fmt.Sprintf("\n(The rest of %s was left out.)", path)

@@ -13,9 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"hearth/internal/bom"
 	"hearth/internal/tool"
 )
 
@@ -108,7 +106,7 @@ func (l *loader) read(path string, inProject bool) (string, error) {
 		return "", fs.ErrPermission
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), largestFile+1))
+	data, err := io.ReadAll(io.LimitReader(bom.Reader(f), largestFile+1))
 	if len(data) > largestFile {
 		return "", fmt.Errorf("it is over %d KB", largestFile>>10)
 	}

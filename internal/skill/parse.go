@@ -10,9 +10,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"hearth/internal/bom"
 	"hearth/internal/plain"
 )
 
@@ -41,10 +40,7 @@ func readDocument(path string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	if data, _, err = transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data); err != nil {
-		return document{}, err
-	}
-	return parse(string(data))
+	return parse(string(bom.Decode(data)))
 }
 
 func parse(text string) (document, error) {

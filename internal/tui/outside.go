@@ -8,10 +8,10 @@ import (
 	"runtime"
 	"strings"
 
+	"hearth/internal/bom"
+
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // edited is the outcome of Ctrl+G.
@@ -33,8 +33,7 @@ func (m *model) openEditor() {
 	m.do(tea.ExecProcess(editorCommand(f.Name()), func(failure error) tea.Msg {
 		defer os.Remove(f.Name())
 		data, err := os.ReadFile(f.Name())
-		data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-		return edited{strings.TrimRight(string(data), "\r\n"), errors.Join(failure, err)}
+		return edited{strings.TrimRight(string(bom.Decode(data)), "\r\n"), errors.Join(failure, err)}
 	}))
 }
 

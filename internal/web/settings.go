@@ -9,11 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"hearth/internal/agent"
 	"hearth/internal/atomicfile"
+	"hearth/internal/bom"
 	"hearth/internal/config"
 )
 
@@ -53,9 +51,10 @@ type configFile struct {
 
 func (s *Server) readConfig(*http.Request, none) (configFile, error) {
 	data, err := os.ReadFile(s.Hub.Dirs.File())
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
 	}
+	data = bom.Decode(data)
 	return configFile{s.Hub.Dirs.File(), string(data), fmt.Sprintf("%.8x", sha256.Sum256(data))}, err
 }
 
