@@ -4,9 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
 
 	"hearth/internal/config"
 	"hearth/internal/ledger"
@@ -88,12 +85,4 @@ func NewWorkspace(p Place, cfg *config.Config, engines Engines) (*Workspace, err
 }
 
 // environment is Hearth's own, without the engines' keys.
-func (w *Workspace) environment() []string {
-	keys := w.Config.KeyVars()
-	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.ContainsFunc(keys, func(key string) bool {
-			return key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name)
-		})
-	})
-}
+func (w *Workspace) environment() []string { return w.Config.Environ() }

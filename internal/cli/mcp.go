@@ -98,10 +98,7 @@ func listServers(ctx context.Context, m *mcp.Manager, check bool) error {
 		if err != nil {
 			return err
 		}
-		m.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
-			name, _, _ := strings.Cut(pair, "=")
-			return slices.ContainsFunc(cfg.KeyVars(), func(key string) bool { return strings.EqualFold(key, name) })
-		})
+		m.Env = cfg.Environ()
 	}
 	servers, problems := m.Servers()
 	statuses, well := make([]string, len(servers)), make([]bool, len(servers))
@@ -113,7 +110,10 @@ func listServers(ctx context.Context, m *mcp.Manager, check bool) error {
 	}
 	checks.Wait()
 	for i, s := range servers {
-		source := map[bool]string{true: "project", false: "user"}[s.Project]
+		source := "user"
+		if s.Project {
+			source = "project"
+		}
 		say(fmt.Sprintf("%s (%s, %s): %s\n  %s", plain.Line(s.Name, 80), source, s.Type, plain.Line(s.Target(), 200), statuses[i]))
 	}
 	if len(servers) == 0 {

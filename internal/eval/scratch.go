@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/tools/txtar"
@@ -49,11 +48,8 @@ func NewYard(dirs config.Dirs, cfg *config.Config, suite []Task, hidden ...strin
 		}
 	}
 	y.hidden = hidden
-	keys := cfg.KeyVars()
-	y.env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(keys, name) || strings.HasPrefix(name, "GIT_") // GIT_DIR would lead to the user's repository.
-	})
+	// GIT_DIR would lead to the user's repository.
+	y.env = slices.DeleteFunc(cfg.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") })
 	return y, nil
 }
 
@@ -140,7 +136,7 @@ func (s *scratch) run(ctx context.Context, command string) error {
 	if err != nil {
 		return err
 	}
-	var output tail
+	output := proc.Tail{Size: 8000}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.work, s.env, &output, &output, time.Second
 	spec := sandbox.Spec{Restrict: &sandbox.Restrict{Project: s.work, Temp: filepath.Join(s.base, "tmp"), Conceal: s.hidden}}
 	if err := spec.Confine(cmd); err != nil {
@@ -163,27 +159,6 @@ func (s *scratch) run(ctx context.Context, command string) error {
 		return &rejection{fmt.Sprintf("%s\n[%v]", output.String(), err)}
 	}
 	return nil
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const most = 8000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
-	t.data = t.data[max(0, len(t.data)-most):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.data), "\uFFFD"))
 }
 
 // Verify proves that a task's check fails at the start, and passes on the reference solution.

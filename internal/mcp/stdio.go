@@ -53,7 +53,7 @@ func (m *Manager) spawn(r resolved, confine func(*exec.Cmd) error) (link, error)
 		return link{}, err
 	}
 	output, stdout := io.Pipe()
-	var log tail
+	log := proc.Tail{Size: 2000}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &log, lastWords/2
 	process, err := proc.Start(cmd)
 	if err != nil {
@@ -115,25 +115,4 @@ func onlyMessages(output io.Reader, log io.Writer) io.ReadCloser {
 		_, _ = io.Copy(io.Discard, output)
 	}()
 	return messages
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 2000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p[max(0, len(p)-kept):]...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(t.text), ""))
 }

@@ -24,13 +24,13 @@ type run struct {
 
 	done chan struct{}
 	// These may be read once done is closed.
-	log     tail
+	log     proc.Tail
 	exit    error
 	endedAt time.Time
 }
 
 func start(program string, args []string, network, address string) (*run, error) {
-	r := &run{network: network, address: address, done: make(chan struct{})}
+	r := &run{network: network, address: address, log: proc.Tail{Size: 4 << 10}, done: make(chan struct{})}
 	cmd := exec.Command(program, args...)
 	cmd.Stdout, cmd.Stderr = &r.log, &r.log
 	var err error
@@ -56,7 +56,7 @@ func (r *run) ended() bool {
 
 // failure says why the run ended.
 func (r *run) failure() *llm.Error {
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(r.log), "")), "\n")
+	lines := strings.Split(r.log.String(), "\n")
 	if i := slices.IndexFunc(lines, local.OutOfMemory); i >= 0 {
 		return &llm.Error{Kind: llm.OutOfMemory, Message: lines[i] + "; " + local.MemoryAdvice}
 	}
@@ -65,14 +65,4 @@ func (r *run) failure() *llm.Error {
 		return &llm.Error{Kind: llm.Overloaded, Message: message + ". If the system did that for lack of memory, " + local.MemoryAdvice}
 	}
 	return &llm.Error{Kind: llm.Overloaded, Message: message + ". Its last lines:\n" + strings.Join(lines[max(0, len(lines)-6):], "\n")}
-}
-
-// A tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const keep = 4 << 10
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-keep):]
-	return len(p), nil
 }

@@ -1,0 +1,19 @@
+package config
+
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Environ is Hearth's environment without the variables that hold keys, for the programs that it starts.
+func (c *Config) Environ() []string {
+	keys := c.KeyVars()
+	return slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(keys, func(key string) bool {
+			return key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name)
+		})
+	})
+}
