@@ -12,6 +12,7 @@ import (
 	"hearth/internal/host"
 	"hearth/internal/llm"
 	"hearth/internal/permit"
+	"hearth/internal/plain"
 	"hearth/internal/session"
 	"hearth/internal/tool"
 )
@@ -149,18 +150,10 @@ func (v *view) status(s host.Status) {
 
 // fenced makes a code block that the text cannot end, since editors render everything as Markdown.
 func fenced(language, text string) string {
-	if text = strings.TrimRight(text, "\n"); text == "" {
+	if strings.TrimRight(text, "\n") == "" {
 		return ""
 	}
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + text + "\n" + fence
+	return plain.Fenced(language, text)
 }
 
 func escaped(text string) string {

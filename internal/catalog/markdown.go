@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"hearth/internal/plain"
 	"hearth/internal/session"
 )
 
@@ -19,7 +20,7 @@ func Markdown(w io.Writer, path string) error {
 		case err != nil:
 			return err
 		case e.Start != nil:
-			fmt.Fprintf(out, "# Hearth session\n\nBegun on %s in %s.\n\n", e.Time.Local().Format("2006-01-02 15:04"), span(e.Start.Root))
+			fmt.Fprintf(out, "# Hearth session\n\nBegun on %s in %s.\n\n", e.Time.Local().Format("2006-01-02 15:04"), plain.Span(e.Start.Root))
 		case e.Prompt != nil && e.Prompt.Steer:
 			fmt.Fprint(out, "The user added:\n\n", fenced("text", e.Prompt.Text))
 		case e.Prompt != nil:
@@ -32,7 +33,7 @@ func Markdown(w io.Writer, path string) error {
 		case e.Rewind != nil:
 			fmt.Fprintf(out, "*The conversation was moved to %s.*\n\n", Point(*e.Rewind))
 		case e.End != nil && e.End.Reason != session.Done:
-			fmt.Fprintf(out, "*Stopped:* %s\n\n", span(string(e.End.Reason)+" "+e.End.Detail))
+			fmt.Fprintf(out, "*Stopped:* %s\n\n", plain.Span(string(e.End.Reason)+" "+e.End.Detail))
 		}
 	}
 	return out.Flush()
@@ -47,7 +48,7 @@ func Point(r session.Rewind) string {
 }
 
 func call(r session.Result) string {
-	head := span(r.Tool + " " + r.Subject)
+	head := plain.Span(r.Tool + " " + r.Subject)
 	if r.Failed {
 		head += " (failed)"
 	}
@@ -57,28 +58,4 @@ func call(r session.Result) string {
 	return head + "\n\n" + fenced("text", r.Text)
 }
 
-// ticks is a run of backticks that is longer than any in text.
-func ticks(text string, least int) string {
-	run := 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
-}
-
-func fenced(language, text string) string {
-	fence := ticks(text, 3)
-	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence + "\n\n"
-}
-
-func span(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
-	fence := ticks(text, 1)
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
+func fenced(language, text string) string { return plain.Fenced(language, text) + "\n\n" }

@@ -1,4 +1,4 @@
-// Package plain keeps text from models, files and tools as text on a terminal, and shortens it.
+// Package plain keeps text from models, files and tools as text on a terminal or in Markdown, and shortens it.
 package plain
 
 import (
