@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"strings"
@@ -106,10 +105,7 @@ func (a *Agent) rewrite(m llm.Model, summary, why string) error {
 	case after >= before && size < full(m):
 		return errors.New("the conversation is already shorter than its summary")
 	}
-	if err := os.MkdirAll(archive, 0o700); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(filepath.Join(archive, fmt.Sprintf("%06d.txt", s.Seq)), []byte(compact.Transcript(old)), 0o600); err != nil {
+	if err := atomicfile.WritePrivate(filepath.Join(archive, fmt.Sprintf("%06d.txt", s.Seq)), []byte(compact.Transcript(old))); err != nil {
 		return err
 	}
 	a.Log.Append(session.Entry{Rewrite: &session.Rewrite{Cause: session.Compacted, Messages: r.Messages, Summary: cmp.Or(summary, s.Summary)}})

@@ -26,6 +26,14 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	return WriteIf(path, data, perm, func() error { return nil })
 }
 
+// WritePrivate is Write for Hearth's own data. It makes the folder, and what is new only the user may read.
+func WritePrivate(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return Write(path, data, 0o600)
+}
+
 // WriteIf is Write, but calls check at the last moment before the file changes, and stops at its error.
 func WriteIf(path string, data []byte, perm fs.FileMode, check func() error) error {
 	path, err := follow(path)

@@ -31,11 +31,8 @@ func LabelOf(path string) (l Label) {
 func (l Label) Save(path string) error {
 	l.Version, l.Title = 1, Title(l.Title)
 	data, err := json.Marshal(l)
-	if err == nil {
-		err = os.MkdirAll(session.Folder(path), 0o700)
-	}
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(labelFile(path), append(data, '\n'), 0o600)
+	return atomicfile.WritePrivate(labelFile(path), append(data, '\n'))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 
 	"hearth/internal/atomicfile"
@@ -33,14 +32,6 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	return bom.Decode(data), nil
-}
-
-// writePrivate replaces a file that only the user may read.
-func writePrivate(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, data, 0o600)
 }
 
 const recordVersion = 1
@@ -72,5 +63,5 @@ func writeRecord[T any](path string, data T) error {
 	if err != nil {
 		return err
 	}
-	return writePrivate(path, append(text, '\n'))
+	return atomicfile.WritePrivate(path, append(text, '\n'))
 }

@@ -15,12 +15,13 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/llm"
 )
 
 func put(t testing.TB, path, text string) {
 	t.Helper()
-	if err := writePrivate(path, []byte(text)); err != nil {
+	if err := atomicfile.WritePrivate(path, []byte(text)); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/mcpfile"
 )
 
@@ -36,7 +37,7 @@ func EditServers(dirs Dirs, edit func(text []byte) ([]byte, error)) error {
 	if text, err = edit(text); err != nil {
 		return fmt.Errorf("%s: %w", dirs.MCPFile(), err)
 	}
-	return writePrivate(dirs.MCPFile(), text)
+	return atomicfile.WritePrivate(dirs.MCPFile(), text)
 }
 
 func (p *Project) readServers() (err error) {

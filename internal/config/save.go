@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/atomicfile"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -82,7 +84,7 @@ func edit(dirs Dirs, change func(top *yaml.Node)) error {
 	if err != nil {
 		return fmt.Errorf("nothing was saved, as the config would be invalid: %w", err)
 	}
-	return writePrivate(dirs.File(), out.Bytes())
+	return atomicfile.WritePrivate(dirs.File(), out.Bytes())
 }
 
 func setDefault(top *yaml.Node, ref string) {

@@ -113,9 +113,5 @@ func (r *Runner) transcribe(run Run, log, output string) error {
 		text.WriteString("    " + strings.ReplaceAll(line, "\r", ""))
 	}
 	name := fmt.Sprintf("%s.%d.%s.md", url.QueryEscape(run.Task), run.Repeat, verdict)
-	dir := filepath.Join(r.transcripts(), url.QueryEscape(run.Setup))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, name), text.Bytes(), 0o600)
+	return atomicfile.WritePrivate(filepath.Join(r.transcripts(), url.QueryEscape(run.Setup), name), text.Bytes())
 }

@@ -3,9 +3,7 @@ package mcp
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +13,7 @@ import (
 	"hearth/internal/picture"
 	"hearth/internal/plain"
 	"hearth/internal/tool"
+	"hearth/internal/tools/web/paged"
 )
 
 const mostImages = 4
@@ -68,7 +67,7 @@ func fit(env tool.Env, text string) string {
 	if env.PageTokens == 0 || llm.Tokens(text) <= env.PageTokens {
 		return text
 	}
-	path, err := spill(env.Outputs, indent(text))
+	path, err := paged.Keep(env, "mcp", ".txt", []byte(indent(text)))
 	notice := "\n[All of it is in " + path + ": read or grep that.]"
 	if err != nil {
 		notice = fmt.Sprintf("\n[The rest could not be kept: %v]", err)
@@ -78,16 +77,4 @@ func fit(env tool.Env, text string) string {
 		size = size * 9 / 10
 	}
 	return plain.Ends(text, size) + notice
-}
-
-func spill(dir, text string) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	f, err := os.CreateTemp(dir, "mcp-*.txt")
-	if err != nil {
-		return "", err
-	}
-	_, err = f.WriteString(text)
-	return f.Name(), errors.Join(err, f.Close())
 }

@@ -54,10 +54,10 @@ func (t *tokenStore) read() (l login, err error) {
 func (t *tokenStore) write(l login) error {
 	l.Version = loginVersion
 	data, err := json.Marshal(l)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(t.path), 0o700)); err != nil {
+	if err != nil {
 		return err
 	}
-	return atomicfile.Write(t.path, data, 0o600)
+	return atomicfile.WritePrivate(t.path, data)
 }
 
 // access returns a token other than refused that has not expired, or "" if the user never logged in.

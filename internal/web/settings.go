@@ -74,10 +74,7 @@ func (s *Server) saveConfig(r *http.Request, in configFile) (configFile, error) 
 	if err := s.checkConfig(in.Text); err != nil {
 		return old, fmt.Errorf("nothing was saved: %w", err)
 	}
-	if err = os.MkdirAll(s.Hub.Dirs.Config, 0o700); err == nil {
-		err = atomicfile.Write(old.Path, []byte(in.Text), 0o600)
-	}
-	if err != nil {
+	if err := atomicfile.WritePrivate(old.Path, []byte(in.Text)); err != nil {
 		return old, err
 	}
 	return s.readConfig(r, none{})

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/tool"
 	"hearth/internal/tools/web"
 	"hearth/internal/tools/web/paged"
@@ -138,7 +139,7 @@ func (w workshop) convert(ctx context.Context, d document, outputs string, appro
 		text = "[The document has no text.]"
 	}
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD") // Or read would take it for binary.
-	return cached, paged.Write(cached, []byte(paged.Fold(text+"\n")))
+	return cached, atomicfile.WritePrivate(cached, []byte(paged.Fold(text+"\n")))
 }
 
 func (w workshop) runScript(ctx context.Context, d document, limit time.Duration) (string, error) {

@@ -13,12 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/llm"
 	"hearth/internal/testenv"
 	"hearth/internal/tool"
 	"hearth/internal/tools/files"
 	"hearth/internal/tools/web"
-	"hearth/internal/tools/web/paged"
 )
 
 type reader struct {
@@ -50,7 +50,7 @@ func (r *reader) read(t *testing.T, path string, offset int) string {
 }
 
 func put(t *testing.T, path, content string) {
-	if err := paged.Write(path, []byte(content)); err != nil {
+	if err := atomicfile.WritePrivate(path, []byte(content)); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -17,10 +17,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/plain"
 	"hearth/internal/tool"
 	"hearth/internal/tools/web"
-	"hearth/internal/tools/web/paged"
 )
 
 const (
@@ -120,7 +120,7 @@ func (w workshop) copyScripts() error {
 		}
 		path := filepath.Join(w.scripts(), e.Name())
 		if old, err := os.ReadFile(path); err != nil || string(old) != string(text) {
-			if err := paged.Write(path, text); err != nil {
+			if err := atomicfile.WritePrivate(path, text); err != nil {
 				return err
 			}
 		}
@@ -130,7 +130,7 @@ func (w workshop) copyScripts() error {
 		return nil
 	}
 	data, _ := json.MarshalIndent(r, "", "  ") // Strings and a number.
-	return paged.Write(w.path("shipped.json"), data)
+	return atomicfile.WritePrivate(w.path("shipped.json"), data)
 }
 
 func (w workshop) install(ctx context.Context) error {
@@ -155,7 +155,7 @@ func (w workshop) install(ctx context.Context) error {
 			return fmt.Errorf("the libraries for documents were not installed: %w", err)
 		}
 	}
-	return paged.Write(w.stamp(), pins)
+	return atomicfile.WritePrivate(w.stamp(), pins)
 }
 
 // findPython tries each name, because Windows and macOS have stand-ins that only offer to install it.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -48,15 +47,7 @@ func First(env tool.Env, kind, text string) (string, error) {
 func Keep(env tool.Env, kind, extension string, data []byte) (string, error) {
 	sum := sha256.Sum256(data)
 	path := filepath.Join(env.Outputs, fmt.Sprintf("%s-%x%s", kind, sum[:5], extension))
-	return path, Write(path, data)
-}
-
-// Write stores a private file, and makes its folder.
-func Write(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, data, 0o600)
+	return path, atomicfile.WritePrivate(path, data)
 }
 
 // Fold breaks very long lines, after a space or a comma where there is one.
