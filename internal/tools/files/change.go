@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"hearth/internal/atomicfile"
 	"hearth/internal/tool"
@@ -31,6 +28,7 @@ type target struct {
 // A revision is what a call makes of a document.
 type revision struct {
 	text   string
+	diff   string // for the user
 	report string // for the model
 	known  bool   // the model knows all of the new text
 }
@@ -60,7 +58,9 @@ func loadDisk(env tool.Env, path string) (target, error) {
 	case info.Size() > maxSize:
 		return t, fmt.Errorf("%s is over %s. Change it with shell", env.Show(path), byteSize(maxSize))
 	}
-	t.disk, err = io.ReadAll(f)
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(f)
+	t.disk = content.Bytes()
 	return t, explain(env, path, err)
 }
 
@@ -127,7 +127,7 @@ func (t target) plan(revise func(target, document) (revision, error)) ([]byte, t
 		return nil, tool.Result{}, err
 	}
 	name := t.env.Show(t.path)
-	result := tool.Result{Text: r.report, Diff: udiff.Unified(name, name, display(d.text), display(r.text))}
+	result := tool.Result{Text: r.report, Diff: r.diff}
 	if t.exists && bytes.Equal(data, t.data) {
 		result.Text = name + " already has this text. Its line ends and encoding are kept; shell can convert them."
 	}

@@ -50,5 +50,7 @@ func (in writeArgs) revise(t target, d document) (revision, error) {
 	if t.exists {
 		verb = "Wrote "
 	}
-	return revision{keepLineEnds(d.text, text, "\n"), verb + t.env.Show(t.path), true}, d.admit(text)
+	name, after := t.env.Show(t.path), keepLineEnds(d.text, text, "\n")
+	before := abridge(d.text, len(after)+longStretch) // Such a line cannot be one that stays.
+	return revision{after, unified(name, before, after), verb + name, true}, d.admit(text)
 }
