@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"hearth/internal/tools/shell/digest"
@@ -17,6 +18,7 @@ type capture struct {
 	mu       sync.Mutex
 	kind     digest.Kind // of the start of head
 	progress func(string)
+	pace     pace
 	head     []byte
 	weight   int // of head, against the limit
 	tail     []byte
@@ -29,7 +31,7 @@ func (c *capture) add(text string) {
 	defer c.mu.Unlock()
 	c.received += len(text)
 	if c.progress != nil {
-		if shown := c.unmarked(text); shown != "" {
+		if shown := c.unmarked(c.pace.admit(text, time.Now())); shown != "" {
 			c.progress(shown)
 		}
 	}

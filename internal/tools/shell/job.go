@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -77,8 +78,8 @@ func startJob(command, dir string, env []string, limit int, grant tool.Grant) (*
 }
 
 func (j *job) collect(pipe *os.File) {
-	text := unicode.UTF8.NewDecoder().Reader(pipe) // It yields whole, valid characters.
-	buffer := make([]byte, 32<<10)
+	text := unicode.UTF8.NewDecoder().Reader(bufio.NewReaderSize(pipe, 32<<10)) // It yields whole, valid characters.
+	buffer := make([]byte, 4<<10)
 	for {
 		j.reading.Store(true)
 		n, err := text.Read(buffer)
