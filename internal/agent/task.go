@@ -25,7 +25,11 @@ func (a *Agent) begin(ctx context.Context, in Input) error {
 	a.recall()
 	if !a.begun {
 		a.begun = true
-		a.sessionHooks(ctx, map[bool]string{true: "startup", false: "resume"}[a.Log.State().LastTask().Number == 0])
+		source := "startup"
+		if a.Log.State().LastTask().Number != 0 {
+			source = "resume"
+		}
+		a.sessionHooks(ctx, source)
 	}
 	return a.prompt(ctx, in, false)
 }

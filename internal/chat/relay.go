@@ -204,7 +204,10 @@ func (r *relay) output(d host.Done) []parcel {
 	case strings.HasPrefix(d.Pick, "/resume"):
 		d.Output = withoutClosed(r.hub, d.Output)
 	}
-	plain := map[bool]string{true: "Done.", false: "Stopped."}[d.Reason == session.Done]
+	plain := "Stopped."
+	if d.Reason == session.Done {
+		plain = "Done."
+	}
 	return r.gate.literal(cmp.Or(d.Output, plain), markup.Style{Block: strings.Contains(d.Output, "\n")})
 }
 

@@ -109,7 +109,11 @@ func model(_ context.Context, in invocation) (Done, error) {
 func describe(m llm.Model) string { return m.Name + " (" + whereabouts(m) + ")" }
 
 func whereabouts(m llm.Model) string {
-	return cmp.Or(m.ID, "the server's model") + ", " + map[bool]string{true: "local", false: "remote"}[m.Local]
+	id := cmp.Or(m.ID, "the server's model")
+	if m.Local {
+		return id + ", local"
+	}
+	return id + ", remote"
 }
 
 // ParseEffort reads a level of reasoning, in any case. None given is "".

@@ -101,7 +101,10 @@ func Tasks(ctx context.Context, s session.State, store *snapshot.Store) (string,
 		if t.Parent != t.Number-1 {
 			remarks = append(remarks, fmt.Sprintf("branches from %d", t.Parent))
 		}
-		mark := map[bool]string{true: ">", false: " "}[t.Number == s.Head]
+		mark := " "
+		if t.Number == s.Head {
+			mark = ">"
+		}
 		fmt.Fprintf(w, "%s %d\t%s\t%s\t%s\t%s\n", mark, t.Number, t.Began.Local().Format("Jan 2 15:04"),
 			plain.Line(t.Prompt, 50), plain.Count(len(files), "file"), strings.Join(remarks, ", "))
 	}
@@ -131,7 +134,10 @@ func Trash(ctx context.Context, store *snapshot.Store, most int) (string, error)
 	var b strings.Builder
 	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, item := range items[:min(len(items), most)] {
-		how := map[bool]string{true: "replaced", false: "deleted"}[item.Replaced]
+		how := "deleted"
+		if item.Replaced {
+			how = "replaced"
+		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", item.ID, item.Time.Local().Format(time.DateTime), how, plain.Count(int(item.Size), "byte"), plain.Line(item.Path, 200))
 	}
 	w.Flush()

@@ -182,7 +182,11 @@ func (p *Plan) Apply(ctx context.Context) (string, error) {
 	if p.rewind != nil {
 		log.Append(session.Entry{Rewind: p.rewind})
 	}
-	report := p.describe(map[bool]string{false: "Undid", true: "Redid"}[p.Redo], changes)
+	verb := "Undid"
+	if p.Redo {
+		verb = "Redid"
+	}
+	report := p.describe(verb, changes)
 	// The model must hear of it whenever the files no longer match the conversation. In the
 	// middle of a task it was the model that asked.
 	conflicts := slices.ContainsFunc(changes, func(c snapshot.Change) bool { return c.Conflict != "" })

@@ -269,7 +269,11 @@ func (m *model) done(d host.Done) {
 func (m *model) finish(d host.Done) {
 	const long = 10 * time.Second
 	if began := m.work.began; !began.IsZero() && m.now().Sub(began) > long && d.Reason != session.Interrupted {
-		m.alert(map[bool]string{true: "has finished", false: "has stopped"}[d.Reason == session.Done])
+		if d.Reason == session.Done {
+			m.alert("has finished")
+		} else {
+			m.alert("has stopped")
+		}
 	}
 	if !m.work.ended {
 		m.out.end(d.End)

@@ -50,7 +50,11 @@ func (m *model) pose(asked host.Question) {
 	}
 	q := &question{Question: asked, writing: asked.Open, typing: m.now().Sub(m.typed) < pause}
 	m.question, m.pager = q, nil
-	m.holdQuestion(map[bool]time.Duration{false: glance, true: pause}[q.typing])
+	if q.typing {
+		m.holdQuestion(pause)
+	} else {
+		m.holdQuestion(glance)
+	}
 	m.placeQuestion()
 	if m.work.task {
 		m.alert("needs an answer")
@@ -202,7 +206,10 @@ func (m *model) questionRows() (rows []string, cursor *tea.Cursor) {
 	case q.writing:
 		placeholder = "Tell the model why not, or just press enter"
 	default:
-		no := map[bool]string{true: "No, and perhaps say why", false: "No"}[m.work.task]
+		no := "No"
+		if m.work.task {
+			no += ", and perhaps say why"
+		}
 		for _, key := range q.keys() {
 			labels = append(labels, key+"  "+map[string]string{"y": "Yes", "a": "Always: " + strings.Join(q.Always, ", "), "n": no}[key])
 		}

@@ -257,7 +257,11 @@ func (t *transcript) result(r session.Result) {
 
 func (t *transcript) printed(text string) []string {
 	bar := t.Dim.Paint(gutter)
-	return draw.Text(uncoloured(text), map[bool]draw.Style{false: t.Dim}[t.expanded], t.width, bar, bar)
+	var style draw.Style
+	if !t.expanded {
+		style = t.Dim
+	}
+	return draw.Text(uncoloured(text), style, t.width, bar, bar)
 }
 
 // glimpse shows the end of a command's output, where its verdict is, or the start of anything else.

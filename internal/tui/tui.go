@@ -160,7 +160,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.resize(msg.Width, msg.Height)
 		m.placeQuestion()
 	case tea.BackgroundColorMsg:
-		m.setTheme(map[bool]draw.Background{true: draw.Dark, false: draw.Light}[msg.IsDark()])
+		if msg.IsDark() {
+			m.setTheme(draw.Dark)
+		} else {
+			m.setTheme(draw.Light)
+		}
 	case tea.ModeReportMsg:
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
 			m.method = ansi.GraphemeWidth // Bubble Tea turns the mode on.

@@ -227,7 +227,11 @@ func (m *model) statusParts() []string {
 	}
 	if s.Model.Window > 0 {
 		used := 100 * s.Context / s.Model.Window
-		parts = append(parts, map[bool]draw.Style{false: t.Dim, true: t.Warn}[used >= 80].Paint(fmt.Sprintf("context %.0fk (%d%%)", float64(s.Context)/1000, used)))
+		style := t.Dim
+		if used >= 80 {
+			style = t.Warn
+		}
+		parts = append(parts, style.Paint(fmt.Sprintf("context %.0fk (%d%%)", float64(s.Context)/1000, used)))
 	}
 	if s.Bill.Requests > 0 {
 		parts = append(parts, t.Dim.Paint(dollars(s.Bill)), t.Dim.Paint(fmt.Sprintf("%.0f%% cached", 100*s.Bill.HitRate())))

@@ -26,8 +26,12 @@ func (t Theme) table(lines []string, width int) (rows []string) {
 	for i, line := range lines {
 		cells = append(cells, nil)
 		line = strings.ReplaceAll(line, `\|`, "\n") // No line holds one otherwise.
+		var style Style
+		if i == 0 {
+			style = Bold
+		}
 		for j, text := range strings.Split(strings.TrimSuffix(line[1:], "|"), "|") {
-			spans := t.inline(strings.ReplaceAll(text, "\n", "|"), map[bool]Style{true: Bold}[i == 0])
+			spans := t.inline(strings.ReplaceAll(text, "\n", "|"), style)
 			if cells[i] = append(cells[i], spans); j == len(widths) {
 				widths = append(widths, 2)
 			}
