@@ -3,17 +3,19 @@ package mcp
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"hearth/internal/atomicfile"
 	"hearth/internal/llm"
 	"hearth/internal/picture"
 	"hearth/internal/plain"
 	"hearth/internal/tool"
-	"hearth/internal/tools/web/paged"
 )
 
 const mostImages = 4
@@ -67,9 +69,10 @@ func fit(env tool.Env, text string) string {
 	if env.PageTokens == 0 || llm.Tokens(text) <= env.PageTokens {
 		return text
 	}
-	path, err := paged.Keep(env, "mcp", ".txt", []byte(indent(text)))
+	// A hash for a name would tell the model something of the secrets that are masked.
+	path := filepath.Join(env.Outputs, "mcp-"+rand.Text()[:10]+".txt")
 	notice := "\n[All of it is in " + path + ": read or grep that.]"
-	if err != nil {
+	if err := atomicfile.WritePrivate(path, []byte(indent(text))); err != nil {
 		notice = fmt.Sprintf("\n[The rest could not be kept: %v]", err)
 	}
 	size := min(len(text), 4*env.PageTokens)
