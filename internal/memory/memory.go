@@ -45,6 +45,32 @@ type input struct {
 // New returns the memory capability for the project at root, with its notes below Hearth's data
 // folder. A private one reads all notes, but changes only those that no other kind ever sees.
 func New(data, root string, private bool) use.Capability {
+	s := newStore(data, root, private)
+	return use.Capability{
+		Tool:      tool.New("memory", "notes for later sessions", s.prepare),
+		Signature: "{action: save|find|forget, name?, text?, global?}",
+		Index:     s.index,
+	}
+}
+
+// A Note is one note as the user sees it.
+type Note struct {
+	Name    string `json:"name"`
+	Text    string `json:"text"`
+	Global  bool   `json:"global"`
+	Private bool   `json:"private"`
+}
+
+// List returns the project's notes and the global ones, private ones too, the newest first.
+func List(data, root string) []Note {
+	all := []Note{}
+	for _, n := range newStore(data, root, true).notes() {
+		all = append(all, Note{n.name, n.text, n.global, n.private})
+	}
+	return all
+}
+
+func newStore(data, root string, private bool) *store {
 	pair := func(folder string, private bool) []shelf {
 		dir := filepath.Join(data, "memory", format, folder)
 		return []shelf{{filepath.Join(dir, session.ProjectKey(root)), false, private}, {filepath.Join(dir, "global"), true, private}}
@@ -54,11 +80,7 @@ func New(data, root string, private bool) use.Capability {
 		s.shelves = append(pair("private", true), s.shelves...)
 	}
 	s.folders.Digest = noteFiles
-	return use.Capability{
-		Tool:      tool.New("memory", "notes for later sessions", s.prepare),
-		Signature: "{action: save|find|forget, name?, text?, global?}",
-		Index:     s.index,
-	}
+	return s
 }
 
 func (s *store) prepare(env tool.Env, in input) (tool.Call, error) {

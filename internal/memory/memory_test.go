@@ -90,6 +90,14 @@ func TestPrivateNotesStayPrivate(t *testing.T) {
 	}
 }
 
+func TestListGivesNotesAsSaved(t *testing.T) {
+	data := t.TempDir()
+	do(t, New(data, "/a", true), `{"action":"save","name":"pay","text":"# Two  spaces","global":true}`, "Saved")
+	if got := List(data, "/a"); len(got) != 1 || got[0] != (Note{"pay", "# Two  spaces", true, true}) {
+		t.Errorf("listed %+v", got)
+	}
+}
+
 func TestSessionsSavingAtOnceLoseNothing(t *testing.T) {
 	data := t.TempDir()
 	var sessions sync.WaitGroup

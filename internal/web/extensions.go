@@ -127,65 +127,34 @@ func (s *Server) removeServer(r *http.Request, _ none) (message, error) {
 	return message{"Removed " + r.PathValue("name") + "."}, (&mcp.Manager{Dirs: s.Hub.Dirs}).Remove(r.PathValue("name"))
 }
 
-type note struct {
-	Name    string `json:"name"`
-	Text    string `json:"text"`
-	Global  bool   `json:"global"`
-	Private bool   `json:"private"`
-}
-
 type noteList struct {
-	Notes []note `json:"notes"`
-}
-
-// remember runs an action of the memory tool, so that the page and the model follow the same rules.
-func remember(r *http.Request, t tool.Tool, args map[string]any) (string, error) {
-	text, _ := json.Marshal(args)
-	call, err := t.Prepare(tool.Env{}, string(text))
-	if err != nil {
-		return "", err
-	}
-	result, err := call.Run(r.Context(), tool.Grant{})
-	return result.Text, err
+	Notes []memory.Note `json:"notes"`
 }
 
 func (s *Server) listNotes(r *http.Request, _ none) (noteList, error) {
-	out := noteList{[]note{}}
 	p, err := s.place(r)
 	if err != nil {
-		return out, err
+		return noteList{}, err
 	}
-	notes := memory.New(p.Dirs.Data, p.Root, true).Tool
-	listing, err := remember(r, notes, map[string]any{"action": "find"})
-	for line := range strings.Lines(listing) {
-		label, gist, isNote := strings.Cut(strings.TrimSpace(line), ": ")
-		if !isNote {
-			continue
-		}
-		n := note{Text: gist}
-		n.Name, n.Private = strings.CutSuffix(label, " (private)")
-		n.Name, n.Global = strings.CutSuffix(n.Name, " (global)")
-		if strings.HasSuffix(gist, "…") {
-			found, _ := remember(r, notes, map[string]any{"action": "find", "name": n.Name})
-			_, n.Text, _ = strings.Cut(found, "## "+label+"\n")
-			n.Text, _, _ = strings.Cut(n.Text, "\n\n## "+n.Name) // a note of the same name on another shelf
-		}
-		out.Notes = append(out.Notes, n)
-	}
-	return out, err
+	return noteList{memory.List(p.Dirs.Data, p.Root)}, nil
 }
 
 type noteInput struct {
-	note
+	memory.Note
 	Action string `json:"action"`
 }
 
+// changeNote runs the memory tool, so that the page and the model follow the same rules.
 func (s *Server) changeNote(r *http.Request, in noteInput) (message, error) {
 	p, err := s.place(r)
 	if err != nil {
 		return message{}, err
 	}
-	args := map[string]any{"action": in.Action, "name": in.Name, "text": in.Text, "global": in.Global}
-	text, err := remember(r, memory.New(p.Dirs.Data, p.Root, in.Private).Tool, args)
-	return message{text}, err
+	args, _ := json.Marshal(map[string]any{"action": in.Action, "name": in.Name, "text": in.Text, "global": in.Global})
+	call, err := memory.New(p.Dirs.Data, p.Root, in.Private).Prepare(tool.Env{}, string(args))
+	if err != nil {
+		return message{}, err
+	}
+	result, err := call.Run(r.Context(), tool.Grant{})
+	return message{result.Text}, err
 }
