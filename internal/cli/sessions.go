@@ -60,6 +60,9 @@ func listCommand(use, short string, args cobra.PositionalArgs) *cobra.Command {
 
 func sessionLine(item catalog.Item, withProject bool) string {
 	line := item.ID + "  " + item.Updated.Format("2006-01-02 15:04") + "  " + plain.Line(item.Title, 60)
+	if item.Archived {
+		line += "  (archived)"
+	}
 	if withProject {
 		line += "  (" + plain.Line(item.Root, 200) + ")"
 	}

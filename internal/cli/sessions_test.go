@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/internal/catalog"
 	"hearth/internal/session"
 )
 
@@ -25,11 +26,15 @@ func TestSessionsCommand(t *testing.T) {
 	}
 	apples, plums := begin("apples \x1b[2J"), begin("plums")
 	apples.Close()
+	if err := (catalog.Label{Title: "Fruit", Archived: true}).Save(begin("pears").Path()); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		args       []string
 		status     int
 		has, lacks string
 	}{
+		{[]string{"list"}, exitDone, "Fruit  (archived)", "pears"},
 		{[]string{"search", "APPLE"}, exitDone, "apples ␛[2J", "plums"},
 		{[]string{"export", plums.State().ID[:8]}, exitDone, "```text\nplums\n```", "apples"},
 		{[]string{"delete", ""}, exitUsage, "empty", "Deleted"},
