@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"hearth/internal/atomicfile"
@@ -45,13 +46,16 @@ func (s *Store) carryOut(start record, conflicts map[name]string) (done []change
 	if err := syncFile(s.log.path); err != nil {
 		return nil, err
 	}
-	for _, c := range start.Changes {
-		s.checkpoint()
-		if err := s.make(c); err == nil {
-			done = append(done, c)
-		} else if conflicts[c.Path] = reason(err); c.removes() && s.peek(c.Path).Kind == absent {
-			done = append(done, change{Path: c.Path, Before: c.Before, Maybe: c.Maybe})
+	for rest := start.Changes; len(rest) > 0; {
+		errs := s.makeSome(rest)
+		for i, err := range errs {
+			if c := rest[i]; err == nil {
+				done = append(done, c)
+			} else if conflicts[c.Path] = reason(err); c.removes() && s.peek(c.Path).Kind == absent {
+				done = append(done, change{Path: c.Path, Before: c.Before, Maybe: c.Maybe})
+			}
 		}
+		rest = rest[len(errs):]
 	}
 	for _, c := range slices.Backward(done) { // Until now, folders had to be writable.
 		if c.After.Kind == isFolder && c.After.Mode&0o700 != 0o700 {
@@ -60,6 +64,36 @@ func (s *Store) carryOut(start record, conflicts map[name]string) (done []change
 	}
 	s.checkpoint()
 	return done, s.log.end(start, done, false)
+}
+
+// together is how many files are changed at once. Each waits for the disk, which can sync them all in one go.
+const together = 64
+
+// makeSome makes the first change, or the first several together, and returns the outcome of each.
+func (s *Store) makeSome(changes []change) []error {
+	s.checkpoint()
+	if len(changes) < together {
+		return []error{s.make(changes[0])}
+	}
+	n := slices.IndexFunc(changes[:together], func(c change) bool { return c.phase() != changes[0].phase() || !s.standsAlone(c) })
+	if n < 0 {
+		n = together
+	}
+	errs := make([]error, max(n, 1))
+	var wg sync.WaitGroup
+	for i := range errs {
+		wg.Go(func() { errs[i] = s.make(changes[i]) })
+	}
+	wg.Wait()
+	return errs
+}
+
+// standsAlone reports whether a change is to a small file, and touches nothing that others share:
+// neither a hard link nor the mode of its folder.
+func (s *Store) standsAlone(c change) bool {
+	dir, _ := lstat(filepath.Dir(s.pathOf(c.Path)))
+	return (c.phase() == deletingFiles || c.phase() == writingFiles) && dir.Mode&0o200 != 0 &&
+		c.Before.Stamp.Links <= 1 && max(c.Before.Stamp.Size, c.After.Stamp.Size) <= s.limits.smallFile
 }
 
 func reason(err error) string {

@@ -151,21 +151,35 @@ func (c change) removes() bool {
 	return c.Before.Kind != absent && (c.After.Kind == absent || (c.Before.Kind == isFolder) != (c.After.Kind == isFolder))
 }
 
-// workOrder puts folders' modes first, then removals from the inside out, then the rest from the outside in.
+// The phases of the work, in order. Files have their own, so that many can be done at once.
+const (
+	settingFolderModes = iota
+	deletingFiles
+	removingOthers
+	makingOthers
+	writingFiles
+)
+
+func (c change) phase() int {
+	switch {
+	case c.Before.Kind == isFolder && c.After.Kind == isFolder:
+		return settingFolderModes
+	case c.Before.Kind == isFile && c.After.Kind == absent:
+		return deletingFiles
+	case c.removes():
+		return removingOthers
+	case c.After.Kind == isFile:
+		return writingFiles
+	}
+	return makingOthers
+}
+
+// workOrder goes by phase, and removes from the inside out but makes from the outside in.
 func workOrder(a, b change) int {
-	phase := func(c change) int {
-		switch {
-		case c.Before.Kind == isFolder && c.After.Kind == isFolder:
-			return 0
-		case c.removes():
-			return 1
-		}
-		return 2
+	if a.removes() {
+		a.Path, b.Path = b.Path, a.Path
 	}
-	if phase(a) == 1 && phase(b) == 1 {
-		return cmp.Compare(b.Path, a.Path)
-	}
-	return cmp.Or(phase(a)-phase(b), cmp.Compare(a.Path, b.Path))
+	return cmp.Or(a.phase()-b.phase(), cmp.Compare(a.Path, b.Path))
 }
 
 // try adds a change to the plan, or the reason why it cannot be made.

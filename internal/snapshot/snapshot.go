@@ -58,6 +58,7 @@ type Store struct {
 	// Mask, if set, is applied to what Diff shows.
 	Mask func(string) string
 	// Restoring, if set, is told of each version of a file before it is put back. Its error stops that.
+	// It may be called from several goroutines.
 	Restoring func(path string, modified time.Time) error
 
 	dir, root string
