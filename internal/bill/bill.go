@@ -4,6 +4,7 @@ package bill
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -37,6 +38,23 @@ func Items(path string) ([]Item, error) {
 		}
 	}
 	return items, nil
+}
+
+// A Reading is a session's requests, as far as its log could be read.
+type Reading struct {
+	Items []Item
+	Err   error
+}
+
+// Since reads the requests that sessions, which are listed latest first, have made from a time on.
+func Since(sessions []session.Listing, from time.Time) iter.Seq2[session.Listing, Reading] {
+	if old := slices.IndexFunc(sessions, func(l session.Listing) bool { return l.Updated.Before(from) }); old >= 0 {
+		sessions = sessions[:old]
+	}
+	return session.Map(sessions, func(l session.Listing) Reading {
+		items, err := Items(l.Path)
+		return Reading{slices.DeleteFunc(items, func(item Item) bool { return item.Started.Before(from) }), err}
+	})
 }
 
 // Groupings are the ways to break a bill down.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,15 +34,11 @@ func costCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, s := range all {
-			if s.Updated.Before(from) {
-				break
+		for _, read := range bill.Since(all, from) {
+			if read.Err != nil {
+				complain("hearth: not all of a session is counted: " + read.Err.Error())
 			}
-			items, err := bill.Items(s.Path)
-			if err != nil {
-				complain("hearth: not all of a session is counted: " + err.Error())
-			}
-			report.Add(slices.DeleteFunc(items, func(item bill.Item) bool { return item.Started.Before(from) })...)
+			report.Add(read.Items...)
 		}
 		return report.Write(os.Stdout, *format)
 	})

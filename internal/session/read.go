@@ -133,10 +133,9 @@ func Entries(path string, fields ...string) iter.Seq2[Entry, error] {
 			return
 		}
 		defer f.Close()
+		wanted := fieldFilter(fields...)
 		for line, err := range lines(f) {
-			const header = 96 // room for seq, time and the field's name
-			head := line[:min(len(line), header)]
-			if err == nil && fields != nil && !slices.ContainsFunc(fields, func(name string) bool { return bytes.Contains(head, []byte(`"`+name+`"`)) }) {
+			if err == nil && fields != nil && !wanted(line) {
 				continue
 			}
 			var e Entry

@@ -60,17 +60,15 @@ func (s *Server) spending(r *http.Request, groupings ...string) (out spending, e
 	}
 	// The hub's list may be a moment behind a terminal, and a bill must not be.
 	all, err := s.Hub.Store().List("")
-	for _, l := range all {
-		if l.Updated.Before(out.From) || r.Context().Err() != nil {
+	for l, read := range bill.Since(all, out.From) {
+		if r.Context().Err() != nil {
 			break
 		}
-		items, err := bill.Items(l.Path)
-		if err != nil {
+		if read.Err != nil {
 			out.Unread = append(out.Unread, l.ID)
 		}
-		items = slices.DeleteFunc(items, func(item bill.Item) bool { return item.Started.Before(out.From) })
 		for _, report := range out.Reports {
-			report.Add(items...)
+			report.Add(read.Items...)
 		}
 	}
 	return out, cmp.Or(err, r.Context().Err())
