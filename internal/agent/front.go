@@ -22,6 +22,8 @@ type Input struct {
 	// Files are attached to it, those of them that exist.
 	Files  []string
 	Images [][]byte // as the user gave them
+	// Note is what the front end tells the model beside it. It is no part of the user's words.
+	Note string
 	// Skill, if set, is run with Task. Text is then how the user asked for it.
 	Skill, Task string
 }

@@ -61,8 +61,10 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 		return err
 	}
 	p := session.Prompt{Text: a.maskPiped(in.Text), Steer: steer}
-	if added != "" {
-		p.Attached = append(p.Attached, session.NotePart(added))
+	for _, note := range []string{in.Note, added} {
+		if note != "" {
+			p.Attached = append(p.Attached, session.NotePart(note))
+		}
 	}
 	sensitive, _ := a.guard.Finds(in.Text + "\n" + added)
 	for _, name := range in.Files {

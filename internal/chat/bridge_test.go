@@ -67,6 +67,16 @@ func TestAnAnswerThatWasCutOffArrivesWhole(t *testing.T) {
 	r.gets("talk", "first half, second half")
 }
 
+func TestTheHintAboutFilesIsNoPartOfThePrompt(t *testing.T) {
+	r := newRig(t, "")
+	r.Model.Push(fake.Step{Text: "hello"})
+	r.gets("talk", "hello")
+	parts := r.Model.Requests()[0].Messages[0].Parts
+	if last := len(parts) - 1; parts[last].Text != "talk" || !strings.Contains(parts[last-1].Text, "![name](path)") {
+		t.Errorf("the model got %+v", parts)
+	}
+}
+
 func TestPairing(t *testing.T) {
 	r := newRig(t, "")
 	r.Put("../config/config.yaml", strings.Replace(r.File("../config/config.yaml"), "allow: [1001], ", "", 1))

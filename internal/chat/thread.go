@@ -19,8 +19,8 @@ const ownHelp = `/new          Start a new session
 /send FILE    Get a file of the project
 /here         Show this chat's address, for schedules`
 
-// fileHint ends a session's first prompt.
-const fileHint = "\n\n(This is a chat app. To send me a file or an image from the project, write ![name](path) in your answer.)"
+// fileHint goes with a session's first prompt.
+const fileHint = "The user is in a chat app. To send them a file or an image from the project, write ![name](path) in your answer."
 
 // A thread is the conversation in one place. Its state is touched only from in, and the platform
 // is called only from out, so that a rate limit never delays /stop.
@@ -183,7 +183,7 @@ func (r *relay) prompt(text string, files []Attachment) error {
 		return r.hub.Send(r.ctx, hub.ID(r.session), p)
 	}
 	if !r.hinted {
-		p.Text, r.hinted = p.Text+fileHint, true
+		p.Note, r.hinted = fileHint, true
 	}
 	return r.session.Send(r.ctx, p) // The hub would report a failure that the relay reports too.
 }
