@@ -16,9 +16,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"hearth/internal/chat/markup"
-	"hearth/internal/chat/statefile"
 	"hearth/internal/config"
 	"hearth/internal/hub"
+	"hearth/internal/statefile"
 )
 
 // A Channel bridges one platform.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"hearth/internal/chat/statefile"
 	"hearth/internal/config"
+	"hearth/internal/statefile"
 )
 
 // CodeLife is how long a pairing code works.

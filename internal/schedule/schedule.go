@@ -15,13 +15,13 @@ import (
 
 	"hearth/internal/agent"
 	"hearth/internal/chat"
-	"hearth/internal/chat/statefile"
 	"hearth/internal/config"
 	"hearth/internal/cost"
 	"hearth/internal/permit"
 	"hearth/internal/plain"
 	"hearth/internal/session"
 	"hearth/internal/skill"
+	"hearth/internal/statefile"
 	"hearth/internal/tool"
 )
 
