@@ -19,7 +19,7 @@ type Item struct {
 	Root  string // the project
 	Title string // the user's, or else the start of the first prompt
 	Match string // the passage that a search found, if that is not the title
-	// Private says that Title or Match may hold sensitive content.
+	// Private says that Title or Match may hold sensitive content, or was said in a local-only session.
 	Private  bool
 	Archived bool
 }
@@ -59,15 +59,20 @@ func excerpt(text string, at int) string {
 func Search(ctx context.Context, sessions []session.Listing, query string) iter.Seq[Item] {
 	words := strings.Fields(strings.ToLower(query))
 	return func(yield func(Item) bool) {
-		for _, l := range sessions {
-			if ctx.Err() != nil {
-				return
-			}
-			if item, found := read(l, words); found && !yield(item) {
+		for _, o := range session.Map(sessions, func(l session.Listing) (o outcome) {
+			o.item, o.found = read(l, words)
+			return o
+		}) {
+			if ctx.Err() != nil || o.found && !yield(o.item) {
 				return
 			}
 		}
 	}
+}
+
+type outcome struct {
+	item  Item
+	found bool
 }
 
 func read(l session.Listing, words []string) (item Item, found bool) {
@@ -76,13 +81,17 @@ func read(l session.Listing, words []string) (item Item, found bool) {
 	missing := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return len(w) > 3 && strings.HasPrefix(l.ID, w) })
 	label := LabelOf(l.Path)
 	missing = slices.DeleteFunc(missing, func(w string) bool { return strings.Contains(strings.ToLower(label.Title), w) })
-	defer func() { item.Title, item.Archived = cmp.Or(label.Title, item.Title), label.Archived }()
+	if !session.MayMention(l.Path, missing) {
+		return item, false
+	}
 	private := false
-	for e, err := range session.Entries(l.Path, "start", "prompt", "reply", "private") {
+	for e, err := range session.Entries(l.Path, "start", "settings", "prompt", "reply", "private") {
 		text := ""
 		switch {
 		case err != nil && item.Title == "":
 			item.Title = "(unreadable)"
+		case e.Settings != nil:
+			private = private || e.Settings.LocalOnly
 		case e.Start != nil:
 			item.Root = e.Start.Root
 		case e.Prompt != nil:
@@ -107,5 +116,6 @@ func read(l session.Listing, words []string) (item Item, found bool) {
 			break
 		}
 	}
+	item.Title, item.Archived = cmp.Or(label.Title, item.Title), label.Archived
 	return item, len(missing) == 0
 }

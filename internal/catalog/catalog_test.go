@@ -51,6 +51,27 @@ func TestSearch(t *testing.T) {
 	}
 }
 
+func TestALocalOnlySessionIsPrivate(t *testing.T) {
+	log := session.Store(t.TempDir()).Create(session.Start{Root: "/project"})
+	log.Append(session.Entry{Settings: &session.Settings{LocalOnly: true}})
+	log.Append(session.Entry{Prompt: &session.Prompt{Text: "salaries"}})
+	log.Close()
+	items := slices.Collect(Search(t.Context(), []session.Listing{{Path: log.Path()}}, ""))
+	if len(items) != 1 || items[0].Title != "salaries" || !items[0].Private {
+		t.Errorf("%+v", items)
+	}
+}
+
+func TestSearchFindsWhatJSONEscapes(t *testing.T) {
+	store := session.Store(t.TempDir())
+	for _, word := range []string{`"Quoted"`, `C:\Dir`, "<a&b>", "ÉCOLE", "a\x1bb"} {
+		all := []session.Listing{stored(store, "hello", "see\n"+word), stored(store, "hello", "hi")}
+		if found := slices.Collect(Search(t.Context(), all, word)); len(found) != 1 || found[0].ID != all[0].ID {
+			t.Errorf("%q found %v", word, found)
+		}
+	}
+}
+
 func TestListingReadsOnlyWhatIsTaken(t *testing.T) {
 	one := stored(session.Store(t.TempDir()), "hello", "hi")
 	first := func(sessions int) float64 {
