@@ -42,11 +42,16 @@ func startMarked(cmd *exec.Cmd) (uint64, error) {
 // marked returns the living processes that bear one of the marks.
 func marked(marks map[uint64]bool) []int {
 	var pids []int
+	own, _ := unix.Getsid(0)
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
 		var limit unix.Rlimit
 		if err != nil || unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) != nil || limit.Cur == 0 || !marks[limit.Cur] {
+			continue
+		}
+		// A program that Hearth started by other means while it bore the mark is still in its session.
+		if session, _ := unix.Getsid(pid); session == own {
 			continue
 		}
 		status, err := os.ReadFile("/proc/" + entry.Name() + "/status")
