@@ -124,15 +124,6 @@ func (a *Agent) maskStored(result string) {
 	}
 }
 
-// maskPiped masks the input that was piped into a prompt. What the user typed is sent as it is.
-func (a *Agent) maskPiped(prompt string) string {
-	const start = "\n<stdin>\n"
-	if typed, piped, ok := strings.Cut(prompt, start); ok {
-		return typed + start + a.Masker.Mask(piped)
-	}
-	return prompt
-}
-
 // safeguard keeps undo from showing a secret, or bringing back a private file unmarked.
 func (p Place) safeguard(store *snapshot.Store) error {
 	guard, err := privacy.New(p.Root, nil, p.Dirs.Data)

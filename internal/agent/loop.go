@@ -13,13 +13,14 @@ import (
 // A task is what the loop keeps while it answers one prompt.
 type task struct {
 	progress
-	engine  string // the one that took the last step
-	wanted  string // the first choice at that step
-	crowded int    // compactions in a row after which the context was still full
-	pushed  bool   // a Stop hook has already sent the model back to work
-	prodded bool   // the model has been told of an empty reply
-	halted  error  // why a hook has ended the task
-	trial   trial
+	editFailed, encouraged bool   // an edit of the last step failed; a local model has been told to try again
+	engine                 string // the one that took the last step
+	wanted                 string // the first choice at that step
+	crowded                int    // compactions in a row after which the context was still full
+	pushed                 bool   // a Stop hook has already sent the model back to work
+	prodded                bool   // the model has been told of an empty reply
+	halted                 error  // why a hook has ended the task
+	trial                  trial
 }
 
 // A stop ends a task for a reason that is not a plain failure.
@@ -81,6 +82,9 @@ func (a *Agent) conclude(ctx context.Context, t *task, answer string) (bool, err
 			return false, nil
 		}
 		a.notice("The model ended without an answer.")
+	}
+	if a.encourage(t) {
+		return false, nil
 	}
 	for s := a.Log.State(); s.Aside != nil && a.Log.Err() == nil; s = a.Log.State() {
 		switch {

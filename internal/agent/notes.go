@@ -17,9 +17,6 @@ import (
 //go:embed system.md
 var systemPrompt string
 
-// Small models lose the thread of the system prompt; a large one would only pay to read this.
-const localProfile = `Work by calling tools, one step at a time: do not describe a call, and do not ask the user for what a tool can find. Paths are relative to the working folder. To fix a bug: run the tests with shell, read the file that is wrong, change it with edit, and run the tests again.`
-
 // start fixes the prefix, which is the same for all sessions of the project.
 func (a *Agent) start() session.Start {
 	start := session.Start{Root: a.Root, System: strings.TrimSpace(systemPrompt), Tools: a.toolsFor(false).specs()}

@@ -149,7 +149,7 @@ func TestSecretsAreMaskedOnEveryRoad(t *testing.T) {
 	r.watch = func(live Live) { r.mu.Lock(); defer r.mu.Unlock(); shown += live.Output }
 	_, err := r.Shell(t.Context(), "true "+password)
 	r.must(err)
-	r.Run(t.Context(), Input{Text: "Look.\n\n<stdin>\n" + password + "\n</stdin>", Files: []string{".env"}})
+	r.Run(t.Context(), Input{Text: "Look.", Files: []string{".env"}})
 	plan, err := r.Timeline().Plan(t.Context(), timeline.Move{})
 	r.must(err)
 	stored, _ := filepath.Glob(filepath.Join(r.env().Outputs, "*.log"))

@@ -60,7 +60,10 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 	if err != nil {
 		return err
 	}
-	p := session.Prompt{Text: a.maskPiped(in.Text), Steer: steer}
+	p := session.Prompt{Text: in.Text, Steer: steer}
+	if len(in.Files) == 0 {
+		a.orient(ctx, &p)
+	}
 	for _, note := range []string{in.Note, added} {
 		if note != "" {
 			p.Attached = append(p.Attached, session.NotePart(note))
@@ -68,11 +71,11 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 	}
 	sensitive, _ := a.guard.Finds(in.Text + "\n" + added)
 	for _, name := range in.Files {
-		parts, path, err := a.attach(ctx, name)
+		path, err := a.attach(ctx, &p, name)
 		if err != nil {
 			return fmt.Errorf("@%s: %w", name, err)
 		}
-		if p.Attached = append(p.Attached, parts...); parts != nil && a.guard.Sensitive(path) {
+		if path != "" && a.guard.Sensitive(path) {
 			sensitive = path
 		}
 	}
@@ -99,40 +102,46 @@ func (a *Agent) prompt(ctx context.Context, in Input, steer bool) error {
 	return a.Log.Err()
 }
 
-// attach reads a file that the user named. A name that is no file is just a word.
-func (a *Agent) attach(ctx context.Context, name string) (parts []llm.Part, path string, err error) {
+// attach adds a file to a prompt, and returns its path. A name that is no file is just a word, and gives "".
+func (a *Agent) attach(ctx context.Context, p *session.Prompt, name string) (path string, err error) {
 	env := a.env()
 	env.Memory, path = session.Thread{}, env.Resolve(name)
 	if a.guard.Sensitive(path) {
 		env.Outputs = a.outputs(session.State{Thread: session.Thread{Private: true}})
 	}
 	if _, err := os.Stat(path); err != nil {
-		return nil, path, nil
+		return "", nil
 	}
 	if why := a.denied(path); why != "" {
-		return nil, path, errors.New(why)
+		return "", errors.New(why)
 	}
 	args, _ := json.Marshal(map[string]string{"path": path})
 	call, err := a.toolbox().find("read").Prepare(env, string(args))
 	if err != nil {
-		return nil, path, err
+		return "", err
 	}
 	// The user has asked for the file, but not for what it may take to convert it.
 	x := &action{call: call, result: session.Result{Tool: "read", Subject: call.Subject}}
 	for _, e := range call.Effects {
 		if e.Action != tool.Read {
 			if err := a.grant(x).Approve(ctx, e); err != nil {
-				return nil, path, err
+				return "", err
 			}
 		}
 	}
 	result, err := call.Run(ctx, tool.Grant{})
-	parts = []llm.Part{{Text: fmt.Sprintf("<file path=%q>\n%s\n</file>", env.Show(path), a.Masker.Mask(result.Text))}}
+	if err != nil {
+		return "", err
+	}
+	p.Attached = append(p.Attached, llm.Part{Text: fmt.Sprintf("<file path=%q>\n%s\n</file>", env.Show(path), a.Masker.Mask(result.Text))})
 	for _, image := range result.Images {
-		parts = append(parts, llm.Part{Image: &image})
+		p.Attached = append(p.Attached, llm.Part{Image: &image})
+	}
+	if result.Seen != nil { // With no lines, since compaction may cut an attachment.
+		p.Seen = append(p.Seen, tool.Seen{Path: path, Version: result.Seen.Version})
 	}
 	a.reach(path)
-	return parts, path, err
+	return path, nil
 }
 
 // finish closes the task.

@@ -98,17 +98,17 @@ func (f flags) run(ctx context.Context, p agent.Place, prompt string) error {
 	if err != nil {
 		return err
 	}
-	text := prompt
-	if f.headless {
-		if text, err = withPiped(ctx, prompt, f.latest || f.resume != ""); err != nil {
-			return err
-		}
-	}
 	pool := engine.NewPool(cfg, p.Dirs)
 	defer pool.Close()
 	w, err := agent.NewWorkspace(p, cfg, pool)
 	if err != nil {
 		return err
+	}
+	text := prompt
+	if f.headless {
+		if text, err = withPiped(ctx, prompt, f.latest || f.resume != "", w.Masker.Mask); err != nil {
+			return err
+		}
 	}
 	log, err := f.openLog(p)
 	if err != nil {

@@ -20,7 +20,7 @@ const (
 )
 
 // withPiped joins standard input to a headless prompt. A prompt that ends in " -" waits for it however long it takes.
-func withPiped(ctx context.Context, prompt string, resuming bool) (string, error) {
+func withPiped(ctx context.Context, prompt string, resuming bool, mask func(string) string) (string, error) {
 	prompt, insisted := strings.CutSuffix(" "+prompt, " -")
 	prompt = strings.TrimSpace(prompt)
 	piped := ""
@@ -29,6 +29,7 @@ func withPiped(ctx context.Context, prompt string, resuming bool) (string, error
 		if piped, err = readPiped(ctx, insisted || prompt == "" && !resuming); err != nil {
 			return "", err
 		}
+		piped = mask(piped)
 	}
 	switch {
 	case prompt == "" && piped == "" && resuming:

@@ -65,10 +65,11 @@ const Routed = "auto"
 
 // A Prompt is the user's words. It begins a task, unless it steers a running one.
 type Prompt struct {
-	Text     string     `json:"text"`
-	Attached []llm.Part `json:"attached,omitempty"`
-	Steer    bool       `json:"steer,omitempty"`
-	Private  bool       `json:"private,omitempty"` // it makes the thread private, for good
+	Text     string      `json:"text"`
+	Attached []llm.Part  `json:"attached,omitempty"`
+	Seen     []tool.Seen `json:"seen,omitempty"` // the versions of the attached files
+	Steer    bool        `json:"steer,omitempty"`
+	Private  bool        `json:"private,omitempty"` // it makes the thread private, for good
 }
 
 // A Note is text that Hearth adds for the model.

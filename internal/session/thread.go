@@ -52,6 +52,7 @@ func (t *Thread) apply(e Entry) {
 	switch {
 	case e.Prompt != nil:
 		t.Private, t.Words = t.Private || e.Prompt.Private, append(t.Words, e.Prompt.Text)
+		t.seen = append(t.seen, e.Prompt.Seen...)
 		if e.Prompt.Private {
 			t.Aside, t.behind = nil, nil
 		}

@@ -21,6 +21,9 @@ func miss(text, old, replacement string) error {
 	}
 	lines, wanted := strings.Split(text, "\n"), strings.Split(strings.Trim(old, "\n"), "\n")
 	from, to := nearest(lines, wanted)
+	if from == to && len(lines) <= nearLines && fitting(text, nearTokens) == len(text) {
+		return fmt.Errorf("%s Copy it exactly; the whole file is:\n%s", message, display(text))
+	}
 	if from == to {
 		return errors.New(message + " Read the file, or grep for the text")
 	}
