@@ -4,6 +4,18 @@ package snapshot
 
 import "testing"
 
+func TestDiffIsBoundedAndMaskedOnce(t *testing.T) {
+	p := newProject(t)
+	changes := p.step(one, "head -c 100000 /dev/zero | tr '\\0' x >a; echo b >b; echo c >c; echo d >d")
+	masked := 0
+	p.Mask = func(text string) string { masked++; return text }
+	diff, cut := p.Diff(changes, 30)
+	p.equal(diff, "a: 0 bytes become 100000\n--- b\n+++ b\n@@ -0,0 +1 @@\n+b\n… and 2 more files\n")
+	if !cut || masked != 1 {
+		t.Errorf("cut is %v, after masking %d times", cut, masked)
+	}
+}
+
 func TestManyFilesAreChangedTogether(t *testing.T) {
 	p := newProject(t)
 	p.sh(`mkdir -p gone/deep locked edited; for i in $(seq 70); do for d in gone gone/deep locked edited; do echo $d $i >$d/$i; done; done

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"hearth/internal/plain"
 )
 
 // A Kind says what happens to a path.
@@ -66,8 +68,26 @@ func describe(changes []change, conflicts map[name]string) (out []Change) {
 	return out
 }
 
-// Diff shows a change as a unified diff, or in a line where that cannot.
-func (s *Store) Diff(c Change) string {
+// Diff shows the changes to files until it is past longest bytes, and says whether it left any out.
+func (s *Store) Diff(changes []Change, longest int) (text string, cut bool) {
+	var b strings.Builder
+	for i, c := range changes {
+		if cut = b.Len() > longest; cut {
+			fmt.Fprintf(&b, "… and %s\n", plain.Count(len(changes)-i, "more file"))
+			break
+		}
+		if !c.Folder && c.Kind != Untouched {
+			b.WriteString(strings.TrimRight(s.diff(c), "\n") + "\n")
+		}
+	}
+	if s.Mask == nil || b.Len() == 0 {
+		return b.String(), cut
+	}
+	return s.Mask(b.String()), cut // Only once, because each call searches the project for secrets.
+}
+
+// diff shows a change as a unified diff, or in a line where that cannot.
+func (s *Store) diff(c Change) string {
 	var out strings.Builder
 	if c.before.Kind == c.after.Kind && c.before.Mode != c.after.Mode {
 		fmt.Fprintf(&out, "%s: mode %v becomes %v\n", c.Path, c.before.Mode, c.after.Mode)
@@ -79,10 +99,18 @@ func (s *Store) Diff(c Change) string {
 	} else {
 		fmt.Fprintf(&out, "%s: %d bytes become %d\n", c.Path, c.before.Stamp.Size, c.after.Stamp.Size)
 	}
-	if s.Mask != nil {
-		return s.Mask(out.String())
-	}
 	return out.String()
+}
+
+// minified reports whether a line is too long for anyone to read its diff.
+func minified(data []byte) bool {
+	const longestLine = 64 << 10
+	for line := range bytes.Lines(data) {
+		if len(line) > longestLine {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Store) text(st state) (string, bool) {
@@ -93,5 +121,5 @@ func (s *Store) text(st state) (string, bool) {
 	if st.Kind == isLink {
 		return "link to " + string(data) + "\n", err == nil
 	}
-	return string(data), err == nil && !bytes.Contains(data, []byte{0})
+	return string(data), err == nil && !bytes.Contains(data, []byte{0}) && !minified(data)
 }

@@ -63,7 +63,8 @@ func TestOnlyTheTasksOwnChangesAreUndone(t *testing.T) {
 	plan := get(p.PlanUndo(t.Context(), one))
 	want := "modified a, untouched d (" + changedSince + "), modified e? (" + changedBetween + ")"
 	p.equal(summary(plan.Changes), want)
-	p.equal(p.Diff(plan.Changes[0]), "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+old\n")
+	diff, _ := p.Diff(plan.Changes[:1], 1000)
+	p.equal(diff, "--- a\n+++ a\n@@ -1 +1 @@\n-1\n+old\n")
 	p.equal(summary(get(p.Apply(t.Context(), plan))), want)
 	p.equal(p.sh("cat a b c d e"), "old\n2\nuser\n1\nuser\n1\nuser\n")
 	if _, err := p.Apply(t.Context(), plan); err == nil {

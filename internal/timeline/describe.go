@@ -21,18 +21,8 @@ func (p *Plan) Preview() string { return p.describe("This will "+p.verb(), p.Cha
 func (p *Plan) Diff() string { return diff(p.timeline.Store, p.Changes()) }
 
 func diff(store *snapshot.Store, changes []snapshot.Change) string {
-	const longest = 200 << 10
-	var b strings.Builder
-	for i, c := range changes {
-		if b.Len() > longest {
-			fmt.Fprintf(&b, "… and %s\n", plain.Count(len(changes)-i, "more file"))
-			break
-		}
-		if !c.Folder && c.Kind != snapshot.Untouched {
-			b.WriteString(strings.TrimRight(store.Diff(c), "\n") + "\n")
-		}
-	}
-	return b.String()
+	text, _ := store.Diff(changes, 200<<10)
+	return text
 }
 
 func (p *Plan) describe(verb string, changes []snapshot.Change) string {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"hearth/internal/agent"
@@ -124,17 +123,8 @@ type diffOutput struct {
 }
 
 func diffOf(store *snapshot.Store, changes []snapshot.Change) diffOutput {
-	const longest = 1 << 20
-	var b strings.Builder
-	for i, c := range changes {
-		if b.Len() > longest {
-			return diffOutput{b.String() + "… and " + strconv.Itoa(len(changes)-i) + " more files\n", true}
-		}
-		if !c.Folder {
-			b.WriteString(strings.TrimRight(store.Diff(c), "\n") + "\n")
-		}
-	}
-	return diffOutput{Diff: b.String()}
+	text, cut := store.Diff(changes, 1<<20)
+	return diffOutput{text, cut}
 }
 
 func (s *Server) taskDiff(r *http.Request, _ none) (diffOutput, error) {
