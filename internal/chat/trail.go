@@ -17,9 +17,8 @@ type trail struct {
 	local bool    // the session is local only
 	turns []int64 // the entries at which the thread became private, public again, private again…
 
-	answer        string
+	answer        agent.Final
 	answerPrivate bool
-	cut           bool // the answer goes on in the next reply
 	end           session.End
 }
 
@@ -68,23 +67,19 @@ func (t *trail) add(e session.Entry) {
 		t.end = *e.End
 	}
 	switch {
-	case e.Note != nil && e.Note.Text == agent.CutOff:
-		t.cut = true
 	case e.Reply != nil && len(e.Reply.Calls()) == 0:
-		if !t.cut {
-			t.take()
-		}
-		t.answer, t.answerPrivate, t.cut = t.answer+e.Reply.Text(), t.answerPrivate || t.closed(), false
+		t.answerPrivate = t.closed() || t.answer.Cut && t.answerPrivate
 	case e.Reply != nil, e.Prompt != nil:
 		t.take()
 	case e.Return != nil:
-		t.answer, t.answerPrivate, t.cut = e.Return.Answer, e.Return.Answer != "" && t.closed(), false
+		t.answerPrivate = e.Return.Answer != "" && t.closed()
 	}
+	t.answer.Add(e)
 }
 
 // take returns the answer so far, and forgets it.
 func (t *trail) take() (answer string, private bool) {
-	answer, private = t.answer, t.answerPrivate
-	t.answer, t.answerPrivate, t.cut = "", false, false
+	answer, private = t.answer.Text, t.answerPrivate
+	t.answer, t.answerPrivate = agent.Final{}, false
 	return answer, private
 }

@@ -31,26 +31,15 @@ type result struct {
 	Usage      llm.Usage      `json:"usage"`
 	Millis     int64          `json:"duration_ms"`
 
-	bill session.Bill
-	cut  bool // the next reply continues Result
+	bill   session.Bill
+	answer agent.Final
 }
 
 func (r *result) add(e session.Entry) {
-	switch {
-	case e.Request != nil:
+	if e.Request != nil {
 		r.bill.Add(*e.Request)
-	case e.Note != nil && e.Note.Text == agent.CutOff:
-		r.cut = true
-	case e.Reply != nil && len(e.Reply.Calls()) == 0:
-		if !r.cut {
-			r.Result = ""
-		}
-		r.Result, r.cut = r.Result+e.Reply.Text(), false
-	case e.Reply != nil:
-		r.Result, r.cut = "", false
-	case e.Return != nil:
-		r.Result, r.cut = e.Return.Answer, false
 	}
+	r.answer.Add(e)
 }
 
 // headless answers one prompt or /command.
@@ -81,7 +70,7 @@ func headless(ctx context.Context, c host.Conversation, prompt host.Command, for
 		case e.Question != nil: // The agent asks nothing here, so it is /undo or /redo, which act at once.
 			_ = c.Send(ctx, host.Answer{ID: e.Question.ID, Answer: agent.Answer{Yes: true}})
 		case e.Done != nil:
-			done, r.Result = e.Done, cmp.Or(e.Done.Output+e.Done.Diff+e.Done.Copy, r.Result)
+			done, r.Result = e.Done, cmp.Or(e.Done.Output+e.Done.Diff+e.Done.Copy, r.answer.Text)
 		case e.Status != nil:
 			r.SessionID = e.Status.ID
 		}
