@@ -12,6 +12,7 @@ import (
 	"hearth/internal/route"
 	"hearth/internal/secret"
 	"hearth/internal/session"
+	"hearth/internal/skill"
 	"hearth/internal/snapshot"
 	"hearth/internal/tool"
 	"hearth/internal/tools/web"
@@ -47,6 +48,11 @@ func Locate(dirs config.Dirs, dir string) Place {
 
 // Sessions is the store of all sessions.
 func (p Place) Sessions() session.Store { return session.StoreIn(p.Dirs.Data) }
+
+// Library finds the project's and the user's skills and roles, hiding none.
+func (p Place) Library() *skill.Library {
+	return &skill.Library{Root: p.Root, Config: p.Dirs.Config, Home: tool.Resolve(p.Dir, "~")}
+}
 
 // OpenSnapshots opens the project's snapshots.
 func (p Place) OpenSnapshots() (*snapshot.Store, error) {

@@ -12,13 +12,12 @@ import (
 	"hearth/internal/agent"
 	"hearth/internal/plain"
 	"hearth/internal/skill"
-	"hearth/internal/tool"
 )
 
 func skillsCommand() *cobra.Command {
 	withLibrary := func(run func(context.Context, *skill.Library, []string) error) func(*cobra.Command, []string) error {
 		return inPlace(func(ctx context.Context, p agent.Place, args []string) error {
-			return failed(run(ctx, &skill.Library{Root: p.Root, Home: tool.Resolve(p.Dir, "~"), Config: p.Dirs.Config}, args))
+			return failed(run(ctx, p.Library(), args))
 		})
 	}
 	list := withLibrary(listSkills)

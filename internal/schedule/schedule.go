@@ -20,7 +20,6 @@ import (
 	"hearth/internal/permit"
 	"hearth/internal/plain"
 	"hearth/internal/session"
-	"hearth/internal/skill"
 	"hearth/internal/statefile"
 	"hearth/internal/tool"
 )
@@ -153,8 +152,7 @@ func (s *Schedule) fit(p agent.Place) error {
 		return err
 	}
 	if s.Skill != "" {
-		skills := skill.Library{Root: p.Root, Config: p.Dirs.Config, Home: tool.Resolve(p.Dir, "~")}
-		if _, ok := skills.Skill(s.Skill); !ok {
+		if _, ok := p.Library().Skill(s.Skill); !ok {
 			return fmt.Errorf("there is no skill %q in %s; `hearth skills` lists them", s.Skill, p.Root)
 		}
 	}

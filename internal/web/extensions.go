@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"hearth/internal/agent"
 	"hearth/internal/mcp"
 	"hearth/internal/mcpfile"
 	"hearth/internal/memory"
@@ -41,17 +40,13 @@ type skillList struct {
 	Problems []string    `json:"problems,omitempty"`
 }
 
-func library(p agent.Place) *skill.Library {
-	return &skill.Library{Root: p.Root, Home: tool.Resolve(p.Dir, "~"), Config: p.Dirs.Config}
-}
-
 func (s *Server) listSkills(r *http.Request, _ none) (skillList, error) {
 	out := skillList{Skills: []skillInfo{}}
 	p, err := s.place(r)
 	if err != nil {
 		return out, err
 	}
-	l := library(p)
+	l := p.Library()
 	for _, k := range l.Skills() {
 		out.Skills = append(out.Skills, skillInfo{k.Name, k.Description, k.Source, k.Path != "" && tool.Within(p.Dirs.Config, k.Path)})
 	}
@@ -69,7 +64,7 @@ func (s *Server) addSkill(r *http.Request, in struct{ From string }) (message, e
 	if strings.HasPrefix(in.From, "~") || strings.HasPrefix(in.From, ".") {
 		in.From = tool.Resolve(p.Dir, in.From)
 	}
-	report, err := library(p).Add(r.Context(), skill.Addition{From: in.From})
+	report, err := p.Library().Add(r.Context(), skill.Addition{From: in.From})
 	return message{strings.Join(report, "\n")}, err
 }
 

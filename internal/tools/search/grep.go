@@ -14,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"hearth/internal/plain"
 	"hearth/internal/tool"
 	"hearth/internal/walk"
 )
@@ -150,7 +151,7 @@ func listMatches(r *report, matched []findings) {
 		total, shown = total+f.count, shown+n
 	}
 	if rest != nil {
-		r.note("[Showing %d of %d lines in %s. Narrow the search for the rest, which are in:]", shown, total, count(len(matched), "file"))
+		r.note("[Showing %d of %d lines in %s. Narrow the search for the rest, which are in:]", shown, total, plain.Count(len(matched), "file"))
 		r.tallies(rest, "file")
 	}
 }

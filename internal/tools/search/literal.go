@@ -27,7 +27,7 @@ func (n needle) at(data []byte, start int) bool {
 	return true
 }
 
-func plain(r rune) needle {
+func needleOf(r rune) needle {
 	return needle{string(r), string(make([]byte, utf8.RuneLen(r)))}
 }
 
@@ -105,7 +105,7 @@ func class(ranges []rune) literals {
 			if len(l.needles) == maxSize || r == utf8.RuneError || !utf8.ValidRune(r) {
 				return literals{}
 			}
-			l.needles = append(l.needles, plain(r))
+			l.needles = append(l.needles, needleOf(r))
 		}
 	}
 	l.exact = l.needles != nil

@@ -49,7 +49,7 @@ func newPrefilter(re *syntax.Regexp) *prefilter {
 	}
 	p, _ := choose(needles)
 	for _, r := range a.oddFolds {
-		p.jumps = append(p.jumps, plain(r))
+		p.jumps = append(p.jumps, needleOf(r))
 	}
 	p.grams = new([1 << hashBits]uint8)
 	for _, n := range p.sampled {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"hearth/internal/llm"
+	"hearth/internal/plain"
 	"hearth/internal/tool"
 	"hearth/internal/walk"
 )
@@ -55,7 +56,7 @@ func (r *report) tallies(rest []tally, unit string) {
 	r.left = llm.Tokens(r.text.String()) / 8
 	for i, t := range rest {
 		if !r.add(fmt.Sprintf("%s (%d)", t.name, t.count)) {
-			r.note("and %s", count(len(rest)-i, "more "+unit))
+			r.note("and %s", plain.Count(len(rest)-i, "more "+unit))
 			return
 		}
 	}
@@ -84,16 +85,16 @@ func (o omissions) report(r *report, l walk.Listing) {
 	others := 0
 	for i, reason := range slices.Sorted(maps.Keys(o)) {
 		if i < maxReasons {
-			r.note("[Skipped %s: %s]", count(o[reason], "file"), reason)
+			r.note("[Skipped %s: %s]", plain.Count(o[reason], "file"), reason)
 		} else {
 			others += o[reason]
 		}
 	}
 	if others > 0 {
-		r.note("[Skipped %s for other reasons]", count(others, "file"))
+		r.note("[Skipped %s for other reasons]", plain.Count(others, "file"))
 	}
 	if l.Unreadable > 0 {
-		r.note("[Skipped %s: cannot be read]", count(l.Unreadable, "folder"))
+		r.note("[Skipped %s: cannot be read]", plain.Count(l.Unreadable, "folder"))
 	}
 }
 
@@ -103,13 +104,6 @@ func nothingFound(r *report, l walk.Listing) {
 	} else {
 		r.note("No matches.")
 	}
-}
-
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
 }
 
 func stat(env tool.Env, path string) (fs.FileInfo, error) {
