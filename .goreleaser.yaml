@@ -21,7 +21,9 @@ archives:
     wrap_in_directory: true
     files:
       - README*
-      - docs/*.md
+      - THIRD_PARTY.md
+      - internal/highlight/lexers/COPYING
+      - docs/*
       - {src: dist/completions/*, dst: completions}
 
 nfpms:
@@ -39,7 +41,9 @@ nfpms:
       - {src: dist/completions/hearth.bash, dst: /usr/share/bash-completion/completions/hearth, file_info: {mode: 0644}}
       - {src: dist/completions/_hearth, dst: /usr/share/zsh/vendor-completions/_hearth, file_info: {mode: 0644}}
       - {src: dist/completions/hearth.fish, dst: /usr/share/fish/vendor_completions.d/hearth.fish, file_info: {mode: 0644}}
-      - {src: docs/*.md, dst: /usr/share/doc/hearth/, file_info: {mode: 0644}}
+      - {src: docs/*, dst: /usr/share/doc/hearth/, file_info: {mode: 0644}}
+      - {src: THIRD_PARTY.md, dst: /usr/share/doc/hearth/THIRD_PARTY.md, file_info: {mode: 0644}}
+      - {src: internal/highlight/lexers/COPYING, dst: /usr/share/doc/hearth/internal/highlight/lexers/COPYING, file_info: {mode: 0644}}
 
 checksum:
   name_template: checksums.txt
