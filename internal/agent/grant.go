@@ -55,12 +55,13 @@ func (a *Agent) grant(x *action) tool.Grant {
 	unnamed := slices.DeleteFunc(a.own(), func(dir string) bool {
 		return slices.ContainsFunc(x.paths(), func(path string) bool { return tool.Within(dir, path) })
 	})
+	sensitive := a.guard.Sweep()
 	return tool.Grant{
 		Hidden: func(path string) string {
 			if within(unnamed, path) {
 				return "Hearth's own settings and data"
 			}
-			if hide && a.guard.Sensitive(path) {
+			if hide && sensitive(path) {
 				return "private; name the path to search it on a local model"
 			}
 			return a.denied(path)

@@ -6,6 +6,7 @@ package privacy
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -64,10 +65,29 @@ func (g *Guard) Active() bool { return len(g.globs) > 0 }
 // Sensitive reports whether the content at a path is sensitive, by its own name or by another that
 // is linked to it. The path need not exist. If the record of tainted files is damaged, all is sensitive.
 func (g *Guard) Sensitive(path string) bool {
-	if !g.Active() {
-		return false
+	return g.Active() && g.sensitive(path, tool.Resolve(g.root, path))
+}
+
+// Sweep returns Sensitive for one pass over a listing of absolute paths, by one goroutine.
+// It follows the links to a folder once for each run of files in it.
+func (g *Guard) Sweep() func(path string) bool {
+	var last, resolved string
+	return func(path string) bool {
+		if !g.Active() {
+			return false
+		}
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+			return g.Sensitive(path)
+		}
+		dir, name := filepath.Split(path)
+		if dir != last {
+			last, resolved = dir, tool.Resolve(g.root, dir)
+		}
+		return g.sensitive(path, filepath.Join(resolved, name))
 	}
-	resolved := tool.Resolve(g.root, path)
+}
+
+func (g *Guard) sensitive(path, resolved string) bool {
 	if g.matches(path) || g.matches(resolved) {
 		return true
 	}

@@ -50,8 +50,10 @@ func TestLinks(t *testing.T) {
 	}
 	w.Run("ln -s customers/a to; ln -s ../shared customers/from; ln customers/a hard; ln customers/a ~/far; ln -s .. customers/up; ln -s elsewhere via")
 	g := newGuard(w, "customers", "via/c")
-	for name, want := range map[string]bool{"to": true, "shared/b": true, "hard": true, "../../far": true, "elsewhere/c": true, "plain": false} {
-		if g.Sensitive(w.Path(name)) != want {
+	w.Run("ln -s customers folder")
+	sweep := g.Sweep()
+	for name, want := range map[string]bool{"to": true, "shared/b": true, "hard": true, "../../far": true, "elsewhere/c": true, "folder/a": true, "plain": false} {
+		if g.Sensitive(w.Path(name)) != want || sweep(w.Path(name)) != want {
 			t.Errorf("Sensitive(%s) is not %v", name, want)
 		}
 	}

@@ -53,7 +53,7 @@ const (
 
 // A Grant is the terms on which the policy lets a call run. The zero Grant restricts nothing.
 type Grant struct {
-	// Hidden reports why a file's content must not be shown, or "". It may be nil.
+	// Hidden reports why a file's content must not be shown, or "". It may be nil, and is for one goroutine.
 	Hidden func(path string) string
 	// Confine rewrites a command, before it starts, to run in the sandbox. It may be nil.
 	Confine func(*exec.Cmd) error
