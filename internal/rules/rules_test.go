@@ -34,10 +34,11 @@ func TestRules(t *testing.T) {
 	r := Reader{Root: root, Config: filepath.Join(top, "config"), Home: filepath.Join(top, "home"), Hidden: func(path string) string {
 		return map[bool]string{true: "it is private"}[filepath.Base(path) == "hidden"]
 	}}
-	text := r.Base()
+	texts := []string{r.Base()}
 	for _, dir := range r.Toward(filepath.Join(root, "a", "b", "c.go")) {
-		text += r.In(dir)
+		texts = append(texts, r.In(dir))
 	}
+	text := strings.Join(texts, "")
 	if got := strings.Join(regexp.MustCompile(`<\d>`).FindAllString(text, 20), ""); got != "<1><2><3><4><5><6><7>" || strings.ContainsAny(text, "\r\ufeff") {
 		t.Errorf("got %s in:\n%.2000s", got, text)
 	}
