@@ -2,7 +2,26 @@
 
 package snapshot
 
-import "testing"
+import (
+	"context"
+	"testing"
+)
+
+// Pruning by a tree with gaps would delete copies that are needed.
+func TestACancelledLoadLeavesNoTree(t *testing.T) {
+	p := newProject(t)
+	p.step(one, "mkdir dir; echo a >dir/a")
+	p = p.another()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := p.loadHead(ctx); err == nil || p.tree != nil {
+		t.Errorf("got %v and %v", err, p.tree)
+	}
+	get(p.loadHead(t.Context()))
+	if e, _ := p.tree.lookup("dir/a"); e.Hash == "" {
+		t.Error("the next load is not whole")
+	}
+}
 
 func TestDiffIsBoundedAndMaskedOnce(t *testing.T) {
 	p := newProject(t)

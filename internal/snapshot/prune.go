@@ -11,7 +11,9 @@ import (
 func (s *Store) prune(ctx context.Context) error {
 	return s.scanLock.hold(ctx, func() error {
 		wanted := map[string]bool{}
-		s.loadHead()
+		if _, err := s.loadHead(ctx); err != nil {
+			return err
+		}
 		want(wanted, s.tree)
 		// A step that is under way needs its start, and all that has happened since.
 		recent := s.log.Last + 1

@@ -28,7 +28,10 @@ func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
 		return nil, fmt.Errorf("%w: the folder holds Hearth's own data", ErrNotCovered)
 	}
 	err = s.scanLock.hold(ctx, func() error {
-		head := s.loadHead()
+		head, err := s.loadHead(ctx)
+		if err != nil {
+			return err
+		}
 		sc := scanner{Store: s, ctx: ctx, group: walk.NewGroup(), start: time.Now()}
 		if time.Since(s.tooLarge) > time.Minute { // Finding out takes long.
 			sc.tracked.load(s.root)
@@ -60,11 +63,15 @@ func (s *Store) scan(ctx context.Context) (tree *folder, err error) {
 }
 
 // loadHead takes up the latest scan of any process, because only that one's objects are sure to be kept.
-func (s *Store) loadHead() string {
+func (s *Store) loadHead(ctx context.Context) (string, error) {
 	data, _ := os.ReadFile(filepath.Join(s.dir, "head"))
 	head := strings.TrimSpace(string(data))
-	s.tree = s.load(head, s.tree)
-	return head
+	tree := s.loadUntil(ctx, head, s.tree)
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	s.tree = tree
+	return head, nil
 }
 
 // saveHead writes in place, which is cheapest. Without a head, a scan is only slower.

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -73,8 +74,16 @@ func (f *folder) each(prefix name, visit func(name, entry)) {
 // load reads a tree from the store, but for the parts that it shares with like. A folder whose
 // listing is lost comes back as one that was not kept.
 func (s *Store) load(hash string, like *folder) *folder {
+	return s.loadUntil(context.Background(), hash, like)
+}
+
+// loadUntil is load, but once ctx is done its result has gaps and must not be used.
+func (s *Store) loadUntil(ctx context.Context, hash string, like *folder) *folder {
 	if like != nil && like.hash == hash {
 		return like
+	}
+	if ctx.Err() != nil {
+		return nil
 	}
 	f := &folder{hash: hash}
 	if data, err := s.objects.get(hash); err != nil || json.Unmarshal(data, &f.entries) != nil {
@@ -83,7 +92,7 @@ func (s *Store) load(hash string, like *folder) *folder {
 	for i := range f.entries {
 		e := &f.entries[i]
 		if e.Listing != "" {
-			e.sub = s.load(e.Listing, like.find(e.Name).sub)
+			e.sub = s.loadUntil(ctx, e.Listing, like.find(e.Name).sub)
 			e.Unkept = e.sub == nil
 		} else if e.Hash != "" && !s.objects.has(e.Hash, e.Stamp.Size) {
 			e.Settled = false // The next scan stores it again.
