@@ -14,7 +14,7 @@ import (
 // This file is the profile for local engines. Small models edit files that they have not read, invent
 // paths, and give up at the first error. A large one needs none of this, and would be billed for it.
 
-const localProfile = `Work by calling tools, one call at a time: do not describe a call, and do not ask the user for what a tool can find. Use short relative paths. Read a file before you edit it. In edit, "old" is a line copied from the file and "new" is that line corrected. When the change is made, answer in one sentence.`
+const localProfile = `Work by calling tools, one call at a time: do not describe a call, and do not ask the user for what a tool can find. Use short relative paths. Read a file before you edit it. In edit, "old" is a line copied from the file and "new" is that line corrected. Once an edit has succeeded, do not repeat it: check it if you can, then answer in one sentence.`
 
 // orient shows a local model the small files that a prompt names or, if it names none and is the first, the folder.
 func (a *Agent) orient(ctx context.Context, p *session.Prompt) {
