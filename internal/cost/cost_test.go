@@ -42,12 +42,12 @@ func TestIdleSpendingKeepsItsPromises(t *testing.T) {
 				c.Action == Compact && (busy || s.Context < CompactFloor) || c.Action == KeepAlive && (!s.Cache.KeepAlive || s.Spent+s.ping() > s.miss()) {
 				t.Fatalf("%+v after %d steps in %+v", c, steps, s)
 			}
-			if c.Action == Wait {
-				s.Idle, s.Expires = s.Idle+c.After, s.Expires-c.After
-			} else if c.Action == KeepAlive {
-				s.Spent, s.Expires = s.Spent+s.ping(), s.Cache.TTL
-			} else {
+			if c.Action == Rest || c.Action == Compact {
 				break
+			}
+			s.Idle, s.Expires = s.Idle+c.After, s.Expires-c.After
+			if c.Action == KeepAlive {
+				s.Spent, s.Expires = s.Spent+s.ping(), s.Cache.TTL
 			}
 		}
 	}
