@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -70,19 +69,15 @@ func (a *Agent) tell(engine string) {
 }
 
 func (a *Agent) surroundings(s session.State, engine string) string {
-	e, _ := a.Config.Engine(engine)
-	dir, root := a.Dir, a.Root
-	if e.Local { // A small model copies a full path into every call, which is slow, and then invents the rest.
-		dir, root = ". ("+filepath.Base(a.Dir)+")", strings.Repeat("../", len(a.rules.Toward(a.Dir)))
-	}
-	lines := []string{fmt.Sprintf("Date: %s. OS: %s. Working folder: %s", time.Now().Format(time.DateOnly), runtime.GOOS, dir)}
+	lines := []string{fmt.Sprintf("Date: %s. OS: %s. Working folder: %s", time.Now().Format(time.DateOnly), runtime.GOOS, a.Dir)}
 	add := func(holds bool, line string) {
 		if holds {
 			lines = append(lines, line)
 		}
 	}
-	add(a.Root != a.Dir, "Project: "+root)
+	add(a.Root != a.Dir, "Project: "+a.Root)
 	add(len(a.Extra) > 0, "Also open to you: "+strings.Join(a.Extra, ", "))
+	e, _ := a.Config.Engine(engine)
 	add(true, fmt.Sprintf("Model: %s. Mode: %s", cmp.Or(e.ID, engine), modes[a.CurrentMode()]))
 	add(!a.Interactive, "Nobody can answer questions: decide for yourself.")
 	add(a.guard.Active() && !s.Private, "Private paths: "+strings.Join(a.Config.Privacy.Sensitive, ", ")+
