@@ -192,17 +192,20 @@ func (a *Agent) approve(ctx context.Context, x *action, d permit.Decision) error
 	case !answer.Yes:
 		return fmt.Errorf("the user said no. %s", cmp.Or(answer.Text, "Do not try another way to the same end; ask what they want."))
 	case answer.Always:
-		a.remember(d.Always)
+		if err := cmp.Or(a.allow(d.Always), a.Approvals().Add(d.Always...)); err != nil {
+			a.notice("%s could not be saved: %v", strings.Join(d.Always, ", "), err)
+		}
+	case x.result.Tool == "browser": // The question is about a site, not about one click.
+		return a.allow(d.Always)
 	}
 	return nil
 }
 
-func (a *Agent) remember(texts []string) {
+// allow adds rules for the rest of this run.
+func (a *Agent) allow(texts []string) error {
 	rules, err := permit.ParseRules(texts...)
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	a.Allow = append(slices.Clip(a.Allow), rules...)
-	a.mu.Unlock()
-	if err = cmp.Or(err, a.Approvals().Add(texts...)); err != nil {
-		a.notice("%s could not be saved: %v", strings.Join(texts, ", "), err)
-	}
+	return err
 }

@@ -203,3 +203,15 @@ func TestUndoCoversWhatAnMCPServerChanges(t *testing.T) {
 	r.do("go")
 	has(t, r.move(timeline.Move{}), "made")
 }
+
+func TestTheBrowserAsksOnceForEachSite(t *testing.T) {
+	t.Setenv("HEARTH_BROWSER", filepath.Join(t.TempDir(), "absent"))
+	open := func(url string) fake.Step { return calls(using("browser", args{"action": "navigate", "url": url})) }
+	s := fake.New(t, open("http://one.invalid/a"), open("http://one.invalid/b"), open("http://two.invalid/"), says("Done."))
+	r := newRig(t, sonnet(s), nil)
+	r.attend(permit.Auto, yes)
+	r.do("go")
+	if saved, _ := r.Approvals().Load(); len(r.questions) != 2 || len(saved) > 0 {
+		t.Errorf("asked %+v, and saved %v", r.questions, saved)
+	}
+}

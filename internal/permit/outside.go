@@ -30,7 +30,7 @@ func (j *judge) outside(e tool.Effect) {
 	if listed(outsideTools, j.toolName) && j.allowsAll(j.toolName) && !private {
 		return
 	}
-	reason := map[tool.Action]string{tool.Fetch: "It contacts %s.", tool.Reach: "It acts on %s as you.", tool.Invoke: "Hearth cannot tell what %s does."}[e.Action]
+	reason := map[tool.Action]string{tool.Fetch: "It contacts %s.", tool.Reach: "It acts on %s as you; a yes holds until Hearth exits.", tool.Invoke: "Hearth cannot tell what %s does."}[e.Action]
 	if private {
 		reason = "%s is a private or loopback address."
 	}
