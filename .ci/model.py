@@ -2,14 +2,16 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gguf
 import numpy as np
 from huggingface_hub import snapshot_download
 
 
-def tensors(path):
+def tensors(path: Path) -> Iterator[tuple[str, np.ndarray]]:
     """Yields each tensor of a bfloat16 safetensors file as float32."""
     raw = np.memmap(path, mode="r")
     start = 8 + int.from_bytes(bytes(raw[:8]), "little")
@@ -23,12 +25,12 @@ def tensors(path):
         yield name, (halves.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
 
 
-def interleave(weights, heads):
+def interleave(weights: np.ndarray, heads: int) -> np.ndarray:
     """Hugging Face rotates a head's two halves against each other; llama.cpp rotates neighbours."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
 
 
-def add_weights(out, folder, config):
+def add_weights(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     out.add_context_length(config["max_position_embeddings"])
     out.add_block_count(config["num_hidden_layers"])
     out.add_embedding_length(config["hidden_size"])
@@ -48,14 +50,14 @@ def add_weights(out, folder, config):
             weights = interleave(weights, config["num_attention_heads"])
         elif "k_proj" in name:
             weights = interleave(weights, config["num_key_value_heads"])
-        name = names.get_name(name, try_suffixes=[".weight"])
+        name = names.get_name(name, try_suffixes=[".weight"]) or sys.exit(f"llama.cpp has no tensor {name}")
         if weights.ndim == 1:
             out.add_tensor(name, weights)
         else:
             out.add_tensor(name, gguf.quantize(weights, q8), raw_dtype=q8)
 
 
-def add_tokenizer(out, folder, config):
+def add_tokenizer(out: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     vocab = tokenizer["model"]["vocab"]
     special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
@@ -70,7 +72,7 @@ def add_tokenizer(out, folder, config):
     out.add_add_bos_token(False)
 
 
-def main(model, template, output):
+def main(model: str, template: str, output: str) -> None:
     folder = Path(snapshot_download(model, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]))
     config = json.loads((folder / "config.json").read_bytes())
     out = gguf.GGUFWriter(output, "llama")
