@@ -37,7 +37,7 @@ func TestImportsPointDown(t *testing.T) {
 	const root = "../../internal"
 	checked := 0
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.Name() == "testdata" {
+		if err != nil || d.Name() == "testdata" || d.Name() == "node_modules" {
 			return cmp.Or(err, fs.SkipDir)
 		}
 		if !d.IsDir() {
