@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,10 +55,13 @@ func (l *Log) open(flags int) error {
 	if l.lock == nil {
 		l.lock = flock.New(filepath.Join(Folder(l.path), "lock"))
 	}
-	if locked, err := l.lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
+	// A Hearth that was killed while it started a command leaves the lock with that child for a moment.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if _, err := l.lock.TryLockContext(ctx, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return ErrInUse
+	} else if err != nil {
+		return err
 	}
 	file, err := os.OpenFile(l.path, os.O_RDWR|flags, 0o600)
 	if err == nil {

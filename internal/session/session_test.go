@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"hearth/internal/llm"
 	"hearth/internal/tool"
@@ -99,6 +100,16 @@ func TestOneWriterAtATime(t *testing.T) {
 	if path, err := store.Find("/elsewhere", strings.ToUpper(l.State().ID[:8])); path != l.Path() {
 		t.Error(path, err)
 	}
+}
+
+func TestALockThatIsAboutToGoIsWaitedFor(t *testing.T) {
+	l, _ := logOf(t, prompt("one"))
+	time.AfterFunc(20*time.Millisecond, l.Close)
+	next, err := Open(l.Path())
+	if err != nil {
+		t.Fatal(err)
+	}
+	next.Close()
 }
 
 func TestALogCutAnywhereGoesOn(t *testing.T) {
