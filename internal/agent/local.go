@@ -55,13 +55,14 @@ func fileNames(text string) (names []string) {
 	return names
 }
 
-// encourage sends a local model back to work, once, if it answers straight after an edit that failed.
-func (a *Agent) encourage(t *task) bool {
-	if !t.editFailed || t.encouraged || !a.model(t.engine).Local || trying(a.Log.State()) {
+// encourage sends a local model back to work, once, if it answers straight after an edit that
+// failed, or writes a file out the way that it was shown one.
+func (a *Agent) encourage(t *task, answer string) bool {
+	if !t.editFailed && !strings.Contains(answer, "<file path=") || t.encouraged || !a.model(t.engine).Local || trying(a.Log.State()) {
 		return false
 	}
 	t.encouraged = true
-	a.note("Your change failed, so the file is as it was. If the user has not refused it, correct the call and send it again.")
+	a.note("The file is as it was: only a call of edit or write that succeeds changes it. If the user has not refused the change, send it again as such a call.")
 	return true
 }
 

@@ -16,7 +16,7 @@ func TestOnlyLocalModelsGetTheAids(t *testing.T) {
 	has(t, near.Requests()[1].Last(), "total := 1")
 	stable(t, near)
 
-	near.Push(calls(write("sum.go", "total := 0\n")), says("Done."))
+	near.Push(says("<file path=\"sum.go\">\ntotal := 0\n</file>"), calls(write("sum.go", "total := 0\n")), says("Done."))
 	r := newRig(t, "engines:\n"+local(near), project)
 	r.do(prompt)
 	has(t, r.file("sum.go"), "total := 0") // What was attached counts as read.

@@ -83,7 +83,7 @@ func (a *Agent) conclude(ctx context.Context, t *task, answer string) (bool, err
 		}
 		a.notice("The model ended without an answer.")
 	}
-	if a.encourage(t) {
+	if a.encourage(t, answer) {
 		return false, nil
 	}
 	for s := a.Log.State(); s.Aside != nil && a.Log.Err() == nil; s = a.Log.State() {
