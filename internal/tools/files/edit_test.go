@@ -56,6 +56,7 @@ func TestEditRefuses(t *testing.T) {
 		{"\tx\n\t\tx\n", "  x", "  y", "other indentation, 2 times, at lines 1, 2"},
 		{goFunc, "if y {\n\t\treturn 1", "z", "closest text is at line 2:\n\tif x {\n\t\treturn 1"},
 		{"if a:\n    b()\nc()\n", "if a:\n    b()\n    c()", "d()", "closest text is at line 1"},
+		{"def add(a, b):\n    return a - b\n", "def add(a, b): return a - b", "z", "line 1:\ndef add(a, b):\n    return a - b"},
 		{goFunc, "nothing like it", "z", "the whole file is:\nfunc f() {"},
 		{strings.Repeat(goFunc, 9), "nothing like it", "z", "Read the file"},
 		{"total := price * quantity\n", "total := price + quantity", "total := price * quantity", "new is already at line 1"},

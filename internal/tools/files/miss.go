@@ -30,6 +30,9 @@ func miss(text, old, replacement string) error {
 	for i := 0; to-from > nearLines && lines[from+1] == wanted[i+1]; i++ {
 		from++ // Of a long text, the part to show is where it starts to differ.
 	}
+	for to < min(len(lines), from+nearLines) && 4*len(strings.Join(lines[from:to], "\n")) < 3*len(old) {
+		to++ // Old may have run several lines together.
+	}
 	to = min(to, from+nearLines)
 	quote := strings.Join(lines[from:to], "\n")
 	if n := fitting(quote, nearTokens); n < len(quote) {
