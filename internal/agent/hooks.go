@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"hearth/internal/config"
 	"hearth/internal/hook"
 	"hearth/internal/permit"
-	"hearth/internal/proc"
 	"hearth/internal/sandbox"
 	"hearth/internal/session"
 )
@@ -29,8 +26,10 @@ func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
 	e.Mode = string(a.CurrentMode())
 	runner := hook.Runner{Hooks: a.Config.Hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.top.Log.State().ID, Transcript: a.top.Log.Path()}
 	watch, err := a.watchWrites(nil)
-	if err == nil && a.hides(a.Log.State()) {
-		err = a.hideFrom(&runner, e.Name)
+	if err == nil && a.hides(a.Log.State()) { // The model hears what hooks print.
+		var spec sandbox.Spec
+		spec.Hide, err = a.guard.Hide()
+		runner.Confine = spec.Confine
 	}
 	if err != nil {
 		return hook.Outcome{Halt: "it cannot be kept from passing on sensitive content: " + err.Error()}
@@ -43,38 +42,6 @@ func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
 	o.Block, o.Context = a.Masker.Mask(o.Block), a.Masker.Mask(o.Context)
 	return o
 }
-
-// hideFrom has an event's hooks run where the sensitive files are unreadable, since the model hears what they print.
-func (a *Agent) hideFrom(r *hook.Runner, event string) error {
-	hide, err := a.guard.Hide()
-	if err != nil {
-		return err
-	}
-	shell, err := proc.Shell("")
-	if err != nil {
-		return err
-	}
-	shell.Dir, shell.Env = r.Dir, r.Env
-	if err := (sandbox.Spec{Hide: hide}).Confine(shell); err != nil {
-		return err
-	}
-	confined := []string{"HEARTH_CONFINED=exec"}
-	for _, arg := range shell.Args[:len(shell.Args)-1] {
-		confined = append(confined, shellQuote(arg))
-	}
-	groups := slices.Clone(r.Hooks[event])
-	for i := range groups {
-		groups[i].Hooks = slices.Clone(groups[i].Hooks)
-		for j, h := range groups[i].Hooks {
-			// The hook's own text comes first, because a message about it quotes the command.
-			groups[i].Hooks[j].Command = "hook=" + shellQuote(h.Command) + `; eval "$HEARTH_CONFINED"`
-		}
-	}
-	r.Hooks, r.Env = map[string][]config.HookGroup{event: groups}, append(shell.Env, strings.Join(confined, " ")+` "$hook"`)
-	return nil
-}
-
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func halted(o hook.Outcome) error {
 	if o.Halt == "" {

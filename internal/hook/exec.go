@@ -23,6 +23,7 @@ type reply struct {
 	status         int
 	stdout, stderr string
 	err            error // it did not run to its end
+	unconfined     bool  // err is from Runner.Confine
 }
 
 func (r Runner) exec(ctx context.Context, h config.Hook, input []byte) reply {
@@ -34,6 +35,11 @@ func (r Runner) exec(ctx context.Context, h config.Hook, input []byte) reply {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
 	cmd.Dir, cmd.Env = r.Dir, append(slices.Clone(r.Env), "PWD="+r.Dir, "CLAUDE_PROJECT_DIR="+r.Root)
 	cmd.WaitDelay = time.Second
+	if r.Confine != nil {
+		if err := r.Confine(cmd); err != nil {
+			return reply{command: h.Command, err: err, unconfined: true}
+		}
+	}
 	process, err := proc.Start(cmd)
 	if err != nil {
 		return reply{command: h.Command, err: err}
@@ -51,7 +57,7 @@ func (r Runner) exec(ctx context.Context, h config.Hook, input []byte) reply {
 		<-stopped
 		return reply{command: h.Command, err: context.Cause(ctx)}
 	}
-	return reply{h.Command, cmd.ProcessState.ExitCode(), stdout.text(), stderr.text(), nil}
+	return reply{h.Command, cmd.ProcessState.ExitCode(), stdout.text(), stderr.text(), nil, false}
 }
 
 // bounded keeps the start of what is written to it.

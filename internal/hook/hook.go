@@ -4,6 +4,7 @@ package hook
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ type Runner struct {
 	Env        []string // the hooks' environment
 	SessionID  string
 	Transcript string // the session's log
+	// Confine, if set, rewrites each hook's command to run in a sandbox. If it fails, the turn halts.
+	Confine func(*exec.Cmd) error
 }
 
 // An Event is a point of a session.

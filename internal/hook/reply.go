@@ -38,6 +38,8 @@ func (r reply) apply(event string, c call, o *Outcome) {
 		malformed = json.Unmarshal([]byte(r.stdout), &a)
 	}
 	switch {
+	case r.unconfined:
+		add(&o.Halt, fmt.Sprintf("%s cannot be confined: %v", name, r.err))
 	case r.err != nil:
 		o.tell(fmt.Sprintf("%s failed: %v", name, r.err))
 	case r.status == blockStatus && event != SessionStart:
