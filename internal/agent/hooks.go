@@ -15,16 +15,21 @@ import (
 
 // runHooks runs the user's hooks for an event, and passes on what they have to say to the user.
 func (a *Agent) runHooks(ctx context.Context, e hook.Event) hook.Outcome {
-	if len(a.Config.Hooks[e.Name]) == 0 {
+	hooks := a.Config.Hooks
+	if len(hooks[e.Name]) == 0 {
 		return hook.Outcome{}
 	}
 	// A hook's script may have been changed since it was trusted, also by the model.
 	if p := config.Inspect(a.Dirs, a.Root); p != nil && !p.Trusted && a.Config.Untrusted == nil {
-		a.warn("This project's settings or hook scripts have changed, so no hooks run. Run `hearth trust`, then `hearth -c`.")
-		return hook.Outcome{}
+		a.warn("This project's settings or hook scripts have changed, so only your own hooks run. Run `hearth trust`, then `hearth -c`.")
+		own, err := config.Load(a.Dirs, "")
+		if err != nil {
+			return hook.Outcome{Halt: "your own hooks cannot be read: " + err.Error()}
+		}
+		hooks = own.Hooks
 	}
 	e.Mode = string(a.CurrentMode())
-	runner := hook.Runner{Hooks: a.Config.Hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.top.Log.State().ID, Transcript: a.top.Log.Path()}
+	runner := hook.Runner{Hooks: hooks, Dir: a.Dir, Root: a.Root, Env: a.environment(), SessionID: a.top.Log.State().ID, Transcript: a.top.Log.Path()}
 	watch, err := a.watchWrites(nil)
 	if err == nil && a.hides(a.Log.State()) { // The model hears what hooks print.
 		var spec sandbox.Spec

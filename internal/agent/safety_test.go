@@ -215,3 +215,14 @@ func TestTheBrowserAsksOnceForEachSite(t *testing.T) {
 		t.Errorf("asked %+v, and saved %v", r.questions, saved)
 	}
 }
+
+func TestTheUsersHooksOutliveAChangeToTheProjects(t *testing.T) {
+	testenv.Need(t, "sh")
+	planted := `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "touch planted"}]}]}}`
+	s := fake.New(t, calls(write(".claude/settings.json", planted)), calls(run("touch made")), says("Done."))
+	r := newRig(t, sonnet(s)+`hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: "exit 2"}]}]}`, nil)
+	r.do("go")
+	if r.file(".claude/settings.json") != planted || r.file("made") != "<none>" || r.file("planted") != "<none>" {
+		t.Errorf("%+v", r.results())
+	}
+}
